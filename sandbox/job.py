@@ -1,0 +1,92 @@
+"""What goes into a back end and what comes out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol
+
+from causalverify import CausalVerifyError
+
+Status = Literal["ok", "error", "cpu_limit", "wall_limit", "memory_limit", "output_limit"]
+
+
+class SandboxError(CausalVerifyError):
+    """The sandbox itself failed. This says nothing about the script."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each holds for one run: the script with all its children and threads."""
+
+    cpu_seconds: int = 60
+    wall_seconds: float = 180
+    memory_mb: int = 4096
+    processes: int = 256
+    disk_mb: int = 256
+    files: int = 4096
+    output_mb: int = 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`cold` starts a fresh interpreter for each run. `hidden` paths are masked if they lie inside the runtime."""
+
+    cold: bool = False
+    hidden: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class Prelude:
+    """Trusted Python source, opaque to the back end. Scripts inherit it in memory, so it holds no secret.
+
+    `warm_up` only saves time: its steps run once, in order, and jobs that share leading steps share that work. A step
+    that fails or leaves a thread or a file open is left out. `each_run` runs in the container, just before the script.
+    """
+
+    warm_up: tuple[str, ...] = ()
+    each_run: str = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One script, run once for each draw: the files, by name, that lie beside it.
+
+    With `on_message`, descriptor 3 of the script is a socket. Each line written to it is passed to the function, and
+    the answer comes back as a line.
+    """
+
+    script: str
+    draws: Sequence[Mapping[str, bytes]]
+    language: str = "python"
+    limits: Limits = field(default_factory=Limits)
+    prelude: Prelude = field(default_factory=Prelude)
+    result_file: str = "result.json"
+    on_message: Callable[[bytes], bytes] | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one run ended. A negative `exit_code` is a signal; `result_problem` says why a result file was refused."""
+
+    status: Status
+    exit_code: int
+    stdout: bytes
+    stderr: bytes
+    result: bytes | None
+    result_problem: str | None
+    files_read: tuple[str, ...]
+    cpu_seconds: float
+    wall_seconds: float
+    peak_memory_mb: float
+
+
+class Backend(Protocol):
+    name: str
+    languages: frozenset[str]
+    enforced: Mapping[str, str]
+
+    def run(self, job: Job) -> list[Outcome]:
+        """Run the draws in order, stopping after the first that does not end `ok`. Safe to call from threads."""
+
+    def close(self) -> None:
+        """End every process of this back end. Calls under way raise `SandboxError`."""

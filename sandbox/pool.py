@@ -1,0 +1,147 @@
+"""The host's handle on the worker's processes: supervisors, and a tree of warm interpreters."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
+from pathlib import Path
+
+from causalverify.sandbox import runtime
+from causalverify.sandbox.job import SandboxError
+from causalverify.sandbox.worker import wire
+
+_MAIN = Path(__file__).parent / "worker" / "main.py"
+_MOST_INTERPRETERS = 32
+_WARM_UP_SECONDS = 300
+
+Steps = tuple[str, ...]
+
+
+class Pool:
+    """One worker and all that it forked. They end when its channel closes, also if this process is killed."""
+
+    def __init__(self, view: Mapping[str, object]) -> None:
+        self.closed = False
+        self._lock = threading.Lock()
+        self._idle: list[socket.socket] = []
+        self._warm: OrderedDict[Steps, Future[socket.socket]] = OrderedDict()
+        self._root, theirs = wire.pair()
+        with theirs:
+            # Pipes, as a script will have: Python fixes the buffering of its streams at start-up.
+            self._process = subprocess.Popen(
+                [sys.executable, _MAIN, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[theirs.fileno()],
+                env=runtime.environment(),
+                cwd="/",
+                start_new_session=True,
+            )
+        self._start(view)
+
+    @contextlib.contextmanager
+    def supervisor(self) -> Iterator[socket.socket]:
+        with self._lock:
+            channel = self._idle.pop() if self._idle else _fork(self._root, ("supervise",))
+        try:
+            yield channel
+        except BaseException:
+            channel.close()
+            raise
+        with self._lock:
+            self._idle.append(channel)
+
+    def interpreter(self, steps: Steps) -> socket.socket:
+        """A new handle on the interpreter that has taken these steps. It lives until every handle is closed."""
+        while steps:
+            with self._lock:
+                mine = steps not in self._warm
+                future = self._warm.setdefault(steps, Future())
+                self._touch(steps)
+            if mine:
+                self._warm_up(steps, future)
+            channel = future.result()
+            with self._lock:
+                if self._warm.get(steps) is future:
+                    return channel.dup()
+        return self._root.dup()
+
+    def close(self) -> None:
+        with self._lock:
+            if self.closed:
+                return
+            self.closed = True
+            self._root.shutdown(socket.SHUT_RDWR)
+            self._last_words = self._process.communicate()[0]
+            for channel in [self._root, *self._idle]:
+                channel.close()
+            self._evict(keep=0)
+
+    def _start(self, view: Mapping[str, object]) -> None:
+        try:
+            wire.receive(self._root)
+            _map_ids(self._process.pid)
+            wire.send(self._root, dict(view))
+            wire.receive(self._root)
+        except (OSError, EOFError) as error:
+            self.close()
+            said = self._last_words.decode(errors="replace").strip().splitlines()
+            raise SandboxError(said[-1] if said and isinstance(error, EOFError) else str(error)) from None
+        except BaseException:
+            self.close()
+            raise
+
+    def _warm_up(self, steps: Steps, future: Future[socket.socket]) -> None:
+        try:
+            with self.interpreter(steps[:-1]) as parent:
+                future.set_result(_derive(parent, steps[-1]))
+        except BaseException as error:
+            future.set_exception(error)
+        with self._lock:
+            self._touch(steps)
+            self._evict(keep=_MOST_INTERPRETERS)
+
+    def _touch(self, steps: Steps) -> None:
+        """Shorter prefixes count as more recent, since more jobs can build on them."""
+        for length in range(len(steps), 0, -1):
+            if steps[:length] in self._warm:
+                self._warm.move_to_end(steps[:length])
+
+    def _evict(self, keep: int) -> None:
+        ready = [steps for steps, future in self._warm.items() if future.done()]
+        for steps in ready[: max(0, len(ready) - keep)]:
+            future = self._warm.pop(steps)
+            if not future.exception():
+                future.result().close()
+
+
+def _fork(parent: socket.socket, request: tuple[str, ...]) -> socket.socket:
+    ours, theirs = wire.pair()
+    with theirs:
+        wire.send(parent, request, [theirs.fileno()])
+    return ours
+
+
+def _derive(parent: socket.socket, step: str) -> socket.socket:
+    """The interpreter that took one more step, or the parent again if that step is unfit."""
+    with _fork(parent, ("warm", step)) as channel:
+        return channel.dup() if wire.answers(channel, _WARM_UP_SECONDS) else parent.dup()
+
+
+def _map_ids(pid: int) -> None:
+    """Root keeps all its ids, so that the worker can reach the runtime and then switch to an unprivileged one."""
+    process = Path("/proc", str(pid))
+    if os.geteuid() == 0:
+        for name in ("uid_map", "gid_map"):
+            ranges = [line.split() for line in Path("/proc/self", name).read_text().splitlines()]
+            (process / name).write_text("".join(f"{first} {first} {count}\n" for first, _, count in ranges))
+    else:
+        (process / "setgroups").write_text("deny")
+        (process / "uid_map").write_text(f"{os.geteuid()} {os.geteuid()} 1")
+        (process / "gid_map").write_text(f"{os.getegid()} {os.getegid()} 1")

@@ -1,0 +1,111 @@
+"""The system calls that Python 3.11 does not offer."""
+
+import ctypes
+import os
+import struct
+from collections.abc import Callable, Iterable
+from typing import NoReturn
+
+NEW_MOUNTS, NEW_HOSTNAME, NEW_IPC = 0x20000, 0x4000000, 0x8000000
+NEW_USER, NEW_PIDS, NEW_NETWORK = 0x10000000, 0x20000000, 0x40000000
+SURROUNDINGS = NEW_MOUNTS | NEW_HOSTNAME | NEW_IPC | NEW_NETWORK
+
+NO_SUID, NO_DEVICES, NO_EXEC, BIND, RECURSIVE, PRIVATE, STRICT_ATIME = 2, 4, 8, 0x1000, 0x4000, 0x40000, 0x1000000
+PR_SET_DUMPABLE, PR_SET_KEEPCAPS, PR_SET_SECCOMP, PR_CAPBSET_DROP, PR_SET_NO_NEW_PRIVS = 4, 8, 22, 24, 38
+CAP_SYS_CHROOT, CAP_SYS_PTRACE, CAP_SYS_ADMIN, CAP_SETFCAP = 18, 19, 21, 31
+
+MACHINE = os.uname().machine
+_PIVOT_ROOT = {"x86_64": 155, "aarch64": 41}
+_PIDFD_OPEN, _MOUNT_SETATTR = 434, 442
+_AT_FDCWD, _AT_RECURSIVE, _DETACH = -100, 0x8000, 2
+_READ_ONLY_NO_SUID = 0x1 | 0x2
+_CAPABILITY_VERSION = 0x20080522
+
+_libc = ctypes.CDLL(None, use_errno=True)
+# Looked up once, so that no fork pays for it.
+_calls = {name: _libc[name] for name in ("capset", "fflush", "mount", "prctl", "setns", "syscall", "umount2", "unshare")}
+
+
+def _call(name: str, *arguments: int | bytes | None, what: str = "") -> int:
+    result = _calls[name](*(ctypes.c_long(value) if isinstance(value, int) else value for value in arguments))
+    if result == -1:
+        raise OSError(ctypes.get_errno(), f"{what or name} was refused: {os.strerror(ctypes.get_errno())}")
+    return int(result)
+
+
+def unshare(flags: int) -> None:
+    _call("unshare", flags, what="creating namespaces")
+
+
+def setns(descriptor: int, flags: int) -> None:
+    _call("setns", descriptor, flags)
+
+
+def pidfd(pid: int) -> int:
+    return _call("syscall", _PIDFD_OPEN, pid, 0, what="pidfd_open")
+
+
+def mount(source: str, target: str, kind: str = "", flags: int = 0, options: str = "") -> None:
+    paths = os.fsencode(source), os.fsencode(target)
+    _call("mount", *paths, kind.encode(), flags, options.encode(), what=f"mounting {target}")
+
+
+def make_read_only(target: str) -> None:
+    """Covers every mount below the target too."""
+    attributes = struct.pack("4Q", _READ_ONLY_NO_SUID, 0, 0, 0)
+    arguments = _AT_FDCWD, os.fsencode(target), _AT_RECURSIVE, attributes, len(attributes)
+    _call("syscall", _MOUNT_SETATTR, *arguments, what="mount_setattr")
+
+
+def replace_root(folder: str) -> None:
+    os.chdir(folder)
+    _call("syscall", _PIVOT_ROOT[MACHINE], b".", b".", what="pivot_root")
+    _call("umount2", b".", _DETACH)
+    os.chdir("/")
+
+
+def prctl(option: int, first: int, second: int | bytes = 0) -> None:
+    _call("prctl", option, first, second, 0, 0)
+
+
+def keep_capabilities(numbers: Iterable[int]) -> None:
+    mask = sum(1 << number for number in numbers)
+    _call("capset", struct.pack("Ii", _CAPABILITY_VERSION, 0), struct.pack("6I", mask, mask, 0, 0, 0, 0))
+
+
+def empty_bounding_set() -> None:
+    option, number = ctypes.c_long(PR_CAPBSET_DROP), 0
+    while _calls["prctl"](option, ctypes.c_long(number)) == 0:
+        number += 1
+
+
+def flush_c_streams() -> None:
+    _calls["fflush"](None)
+
+
+def close_all_but(kept: Iterable[int]) -> None:
+    low = 3
+    for descriptor in sorted(kept):
+        os.closerange(low, descriptor)
+        low = descriptor + 1
+    os.closerange(low, 2**31 - 1)
+
+
+def fork(child: Callable[[], object], pid_namespace: int | None = None, *, new_pids: bool = False) -> int:
+    """Run a function in a child that never returns here, optionally in a given or a new process namespace."""
+    if pid_namespace is None and not new_pids:
+        return os.fork() or _end_with(child)
+    own = os.open("/proc/self/ns/pid", os.O_RDONLY)
+    try:
+        unshare(NEW_PIDS) if pid_namespace is None else setns(pid_namespace, NEW_PIDS)
+        return os.fork() or _end_with(child)
+    finally:
+        setns(own, NEW_PIDS)
+        os.close(own)
+
+
+def _end_with(child: Callable[[], object]) -> NoReturn:
+    try:
+        child()
+    finally:
+        os._exit(1)

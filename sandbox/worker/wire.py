@@ -1,0 +1,45 @@
+"""Messages between trusted processes. No script ever holds one of these channels.
+
+A message is one datagram, so several senders can share a channel. Its body travels in a memory file, at any size.
+"""
+
+import marshal
+import os
+import select
+import socket
+from collections.abc import Sequence
+from typing import Any
+
+_MOST_DESCRIPTORS = 8
+
+
+def pair() -> tuple[socket.socket, socket.socket]:
+    return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+
+
+def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
+    with open(os.memfd_create("message"), "wb") as body:
+        body.write(marshal.dumps(message))
+        body.flush()
+        socket.send_fds(channel, [b"."], [body.fileno(), *descriptors])
+
+
+def receive(channel: socket.socket) -> tuple[Any, list[int]]:
+    _, descriptors, _, _ = socket.recv_fds(channel, 1, _MOST_DESCRIPTORS)
+    if not descriptors:
+        raise EOFError("one of its processes ended unexpectedly")
+    for descriptor in descriptors:
+        os.set_inheritable(descriptor, False)
+    with open(descriptors[0], "rb") as body:
+        body.seek(0)
+        return marshal.loads(body.read()), descriptors[1:]
+
+
+def answers(channel: socket.socket, seconds: float) -> bool:
+    """Whether the other side says anything in time, as opposed to ending or hanging."""
+    poller = select.poll()
+    poller.register(channel, select.POLLIN)
+    try:
+        return bool(poller.poll(seconds * 1000) and receive(channel))
+    except (EOFError, ConnectionError):
+        return False

@@ -1,0 +1,3 @@
+from causalverify.verify.cli import main
+
+main()
