@@ -1,0 +1,147 @@
+"""Least squares, Lin's interacted regression and two-stage least squares, with effects, weights and clusters."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from causalverify.references.analysis import INTERCEPT, Analysis, ErrorClass, Fit
+from causalverify.references.data import Data
+from causalverify.references.design import DesignError, TooLargeError
+from causalverify.references.estimators.base import Estimator
+from causalverify.references.expressions import Array
+from causalverify.references.projection import Projection
+from causalverify.references.sample import Sample, select
+from causalverify.references.variance import Coefficient, Counts, Errors, count
+
+_LEVERAGED = ("HC2", "HC3", "CR2")
+
+
+def regress(sample: Sample, vcov: str, thorough: bool, whole: Sample | None = None) -> Fit:
+    """Two-stage if the sample has instruments. `whole` is the sample before its singletons were dropped."""
+    span = Projection(sample.weights, sample.effects, sample.covariates)
+    _check_variation(sample, span)
+    outcome, treatment = span.residuals(sample.outcome), span.residuals(sample.treatment)
+    if sample.instruments.size:
+        estimate, fitted = _two_stage(outcome, treatment, span.new_directions(sample.instruments))
+    else:
+        estimate, fitted = _least_squares(outcome, treatment), treatment
+    size = np.linalg.norm(fitted)
+    residuals, counts = outcome - estimate * treatment, _counts(sample, whole, span)
+    coefficient = Coefficient(fitted / size**2, residuals, span, fitted / size, sample.cluster, counts)
+    errors = _errors(coefficient, vcov, thorough, absorbed=bool(sample.effects))
+    if sample.instruments.size:
+        second_stage = replace(coefficient, residuals=outcome - estimate * fitted)
+        errors["two_step"] = second_stage.classical() | second_stage.sandwich(thorough=thorough)
+    if vcov not in errors["accepted"]:
+        raise TooLargeError(f"{vcov} cannot be computed with so many parameters; choose another", "vcov")
+    return Fit(estimate, errors["accepted"][vcov], len(sample), errors)
+
+
+def _least_squares(outcome: Array, treatment: Array) -> float:
+    from statsmodels.regression.linear_model import OLS
+
+    return float(OLS(outcome, treatment, hasconst=False).fit().params[0])
+
+
+def _two_stage(outcome: Array, treatment: Array, instruments: Array) -> tuple[float, Array]:
+    """The estimate and the first stage's fitted values. The instruments are orthonormal."""
+    from linearmodels.iv import IV2SLS
+
+    fitted = instruments @ (instruments.T @ treatment)
+    if np.linalg.norm(fitted) < 1e-9 * np.linalg.norm(treatment):
+        raise DesignError("given the controls, they do not move the treatment at all", "instruments")
+    estimate = IV2SLS.estimate_parameters(treatment[:, None], outcome[:, None], instruments, kappa=1)
+    return float(estimate.item()), fitted
+
+
+def _errors(coefficient: Coefficient, vcov: str, thorough: bool, *, absorbed: bool) -> dict[ErrorClass, Errors]:
+    if vcov == "iid":
+        # Leaving absorbed effects out of the count is a mistake here; leaving out a few slopes is a convention.
+        return {"accepted": coefficient.classical(("all", "rank") if absorbed else ("all", "none"))}
+    accepted = coefficient.sandwich(thorough=thorough or vcov in _LEVERAGED)
+    return {"accepted": accepted, "classical": coefficient.classical()}
+
+
+def _check_variation(sample: Sample, span: Projection) -> None:
+    if np.ptp(sample.treatment) == 0:
+        raise DesignError("it has the same value in every row used, so there is nothing to compare", "treatment")
+    if span.contains(sample.treatment):
+        raise DesignError("it has no variation left once controls and fixed effects are removed", "treatment")
+    if span.contains(sample.outcome):
+        raise DesignError("it has no variation left once controls and fixed effects are removed", "outcome")
+    if len(sample) <= span.rank + 1:
+        raise DesignError(f"{len(sample)} rows are too few for {span.rank + 1} parameters")
+    if sample.cluster is not None and sample.cluster.max() == 0:
+        raise DesignError("it has one value only, and at least two clusters are needed", "cluster")
+
+
+def _counts(sample: Sample, whole: Sample | None, span: Projection) -> list[Counts]:
+    counted = {"": sample, **({", singletons kept": whole} if whole and len(whole) > len(sample) else {})}
+    return [
+        count(label, span.slopes + 1, span.rank + 1 + len(rows) - len(sample), rows.effects, rows.cluster, len(rows))
+        for label, rows in counted.items()
+    ]
+
+
+def _without_singletons(whole: Sample) -> Array:
+    """A row alone in its level is fitted exactly. It moves no estimate, and fixest does not count it."""
+    kept = np.ones(len(whole), dtype=bool)
+    while True:
+        alone = [kept & (np.bincount(groups, kept)[groups] == 1) for groups in whole.effects]
+        if not np.any(alone):
+            rows = whole.rows.copy()
+            rows[whole.rows] = kept
+            return rows
+        kept &= ~np.any(alone, axis=0)
+
+
+def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
+    whole = select(analysis.design, data)
+    rows = _without_singletons(whole)
+    sample = whole if rows.sum() == len(whole) else select(analysis.design, data, rows)
+    if analysis.term:
+        return _other_term(analysis, data, sample)
+    return regress(sample, analysis.conventions.vcov or "HC1", thorough, whole)
+
+
+def _other_term(analysis: Analysis, data: Data, sample: Sample) -> Fit:
+    """The same regression, read in the wrong row."""
+    span = Projection(sample.weights, sample.effects, sample.covariates)
+    effect = regress(sample, "iid", thorough=False).estimate
+    residuals, regressor = span.residuals(sample.outcome - effect * sample.treatment), sample.treatment
+    if sample.instruments.size:
+        first_stage = Projection(sample.weights, sample.effects, np.hstack([sample.covariates, sample.instruments]))
+        regressor = regressor - first_stage.residuals(regressor) / span.root
+    values = data.numbers(analysis.term or INTERCEPT)[sample.rows]
+    others = np.column_stack([regressor, *(column for column in sample.covariates.T if (column != values).any())])
+    rest = Projection(sample.weights, sample.effects, others, intercept=analysis.term != INTERCEPT)
+    if rest.contains(values):
+        raise DesignError("the term has no coefficient of its own")
+    left = rest.residuals(values)
+    size = np.linalg.norm(left)
+    coefficient = Coefficient(left / size**2, residuals, rest, left / size, sample.cluster, _counts(sample, None, span))
+    errors = coefficient.classical() | coefficient.sandwich(thorough=False)
+    estimate = float(coefficient.influence @ (sample.outcome * span.root))
+    return Fit(estimate, errors.get(analysis.conventions.vcov or "", errors["iid"]), len(sample), {"accepted": errors})
+
+
+def _fit_lin(analysis: Analysis, data: Data, thorough: bool) -> Fit:
+    sample = select(analysis.design, data)
+    covariates = sample.covariates_and_dummies()
+    target = sample.weights * (sample.treatment != 0 if analysis.design.estimand == "att" else 1)
+    centred = covariates - target @ covariates / target.sum()
+    interacted = replace(sample, covariates=np.hstack([centred, centred * sample.treatment[:, None]]), effects=[])
+    return regress(interacted, analysis.conventions.vcov or "HC1", thorough)
+
+
+_ROLES = ("covariates", "fixed_effects", "weights", "cluster")
+OLS = Estimator(
+    fit=_fit,
+    methods=("regression", "experiment", "did"),
+    needs=("outcome", "treatment"),
+    reads=_ROLES,
+    vcovs=("HC1", "HC0", "HC2", "HC3", "iid"),
+    clustered_vcovs=("CR1", "CR0", "CR2"),
+)
+LIN = replace(OLS, fit=_fit_lin, methods=("regression", "experiment"), reads=("covariates", "weights", "cluster"))
+TWO_STAGE = replace(OLS, methods=("iv",), needs=("outcome", "treatment", "instruments"))

@@ -1,0 +1,148 @@
+"""Nearest-neighbour matching with Abadie and Imbens's standard errors, as R's Matching package computes them.
+
+Written by hand: the Python libraries that match either give no such errors or differ from Matching's by 27% or more.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalverify.references.analysis import Analysis, Fit
+from causalverify.references.data import Data
+from causalverify.references.design import DesignError
+from causalverify.references.estimators.base import Estimator
+from causalverify.references.estimators.neighbours import match
+from causalverify.references.expressions import Array
+from causalverify.references.projection import Projection
+from causalverify.references.sample import select
+from causalverify.references.variance import Errors
+
+# Stretches the score so that only equal scores tie.
+_SCORE_SCALE = 1e3
+_VARIANCE_NEIGHBOURS = (1, 2, 3, 4)
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """By row. A target has a mean gap to its matches and their spread; a match has its summed and squared weights."""
+
+    gaps: Array
+    spreads: Array
+    uses: Array
+    squared_uses: Array
+
+
+def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
+    sample = select(analysis.design, data)
+    treated, covariates = _arms(sample.treatment), sample.covariates_and_dummies()
+    points = _points(covariates, treated, analysis.conventions.metric)
+    targets = _targets(analysis.design.estimand, treated)
+    pairs = _pair(analysis, sample.outcome, treated, targets, points, covariates)
+    gaps = pairs.gaps[targets]
+    estimate, common = float(gaps.mean()), float(gaps.var() + pairs.spreads[targets].mean()) / 2
+    accepted = _abadie_imbens(pairs, targets, np.full(len(sample), common), "abadie_imbens")
+    for neighbours in _VARIANCE_NEIGHBOURS if thorough else ():
+        variances = _local_variances(sample.outcome, treated, points, neighbours, targets | (pairs.uses > 0))
+        accepted |= _abadie_imbens(pairs, targets, variances, f"abadie_imbens, variances from {neighbours} neighbours")
+    paired = _ignoring_reuse(pairs, targets, sample.outcome, treated)
+    return Fit(estimate, accepted["abadie_imbens"], len(sample), {"accepted": accepted, "paired": paired})
+
+
+def _arms(treatment: Array) -> Array:
+    if set(np.unique(treatment)) != {0, 1}:
+        raise DesignError("matching needs it to be 0 or 1, with rows of both kinds", "treatment")
+    return np.asarray(treatment == 1)
+
+
+def _targets(estimand: str | None, treated: Array) -> Array:
+    if estimand == "late":
+        raise DesignError("matching estimates 'att' or 'ate'", "estimand")
+    return np.ones_like(treated) if estimand == "ate" else treated
+
+
+def _points(covariates: Array, treated: Array, metric: str | None) -> Array:
+    """Coordinates in which the metric is Euclidean. Equal rows are mapped once, so that they stay exactly equal."""
+    varying = covariates[:, np.ptp(covariates, axis=0) > 0]
+    if not varying.size:
+        raise DesignError("none of them varies, so there is nothing to match on", "covariates")
+    if metric in (None, "inverse_variance"):
+        return np.asarray((varying - varying.mean(axis=0)) / varying.std(axis=0, ddof=1))
+    ones = np.ones(len(varying))
+    points = Projection(ones, [], varying[:, :0]).new_directions(varying) * math.sqrt(len(varying) - 1)
+    if metric == "propensity":
+        score = _propensity(points, treated)
+        points = (score / score.std(ddof=1) * _SCORE_SCALE)[:, None]
+    _, first, cell = np.unique(varying, axis=0, return_index=True, return_inverse=True)
+    return np.asarray(points[first][cell.ravel()])
+
+
+def _propensity(covariates: Array, treated: Array) -> Array:
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    regressors = np.column_stack([np.ones(len(treated)), covariates])
+    return np.asarray(GLM(treated.astype(float), regressors, family=Binomial()).fit(tol=1e-12).fittedvalues)
+
+
+def _pair(analysis: Analysis, outcome: Array, treated: Array, targets: Array, points: Array, slopes: Array) -> _Pairs:
+    pairs = _Pairs(*np.zeros((4, len(outcome))))
+    for sign, own in ((1, treated), (-1, ~treated)):
+        if targets[own].any():
+            matches = match(points[own], points[~own], analysis.conventions.neighbours or 1)
+            pairs.uses[~own], pairs.squared_uses[~own] = matches.uses(), matches.uses(power=2)
+            adjusting = slopes if analysis.conventions.bias_adjust else slopes[:, :0]
+            left = _unexplained(outcome, adjusting, np.where(own, 0, pairs.uses))
+            means = matches.mean(left[~own])
+            pairs.gaps[own] = sign * (left[own] - means)
+            pairs.spreads[own] = matches.mean(left[~own] ** 2) - means**2
+    return pairs
+
+
+def _unexplained(outcome: Array, covariates: Array, uses: Array) -> Array:
+    """The outcome less its regression on the covariates among the matches, weighted by use."""
+    scaled = (covariates - covariates.mean(axis=0)) / (covariates.std(axis=0) + 1e-300)
+    regressors, root = np.column_stack([np.ones(len(outcome)), scaled]), np.sqrt(uses)
+    return np.asarray(outcome - regressors @ np.linalg.lstsq(regressors * root[:, None], outcome * root)[0])
+
+
+def _abadie_imbens(pairs: _Pairs, targets: Array, variances: Array, name: str) -> Errors:
+    """For the effect in the population and, as the weaker claim, in the sample."""
+    gaps, count = pairs.gaps[targets], targets.sum()
+    reuse = pairs.uses**2 - pairs.squared_uses + 2 * pairs.uses * targets
+    population = ((gaps - gaps.mean()) ** 2).sum() + variances @ reuse
+    in_sample = variances @ (targets + pairs.uses) ** 2
+    return {name: math.sqrt(max(population, 0)) / count, f"{name}, sample effect": math.sqrt(in_sample) / count}
+
+
+def _local_variances(outcome: Array, treated: Array, points: Array, neighbours: int, needed: Array) -> Array:
+    """The outcome's variance over each row and its nearest rows in the same arm."""
+    variances, centred = np.zeros(len(outcome)), outcome - outcome.mean()
+    for arm in (treated, ~treated):
+        matches = match(points[arm & needed], points[arm], neighbours + 1)
+        spread = np.maximum(matches.mean(centred[arm] ** 2) - matches.mean(centred[arm]) ** 2, 0)
+        variances[arm & needed] = spread * matches.sizes() / np.maximum(matches.sizes() - 1, 1)
+    return variances
+
+
+def _ignoring_reuse(pairs: _Pairs, targets: Array, outcome: Array, treated: Array) -> Errors:
+    """A paired or a two-sample t-test, as if no match served twice."""
+    gaps = pairs.gaps[targets]
+    with_treatment = np.where(treated, outcome, outcome + pairs.gaps)[targets]
+    errors = {}
+    for ddof in (0, 1):
+        two_sample = with_treatment.var(ddof=ddof) + (with_treatment - gaps).var(ddof=ddof)
+        errors[f"paired, ddof {ddof}"] = math.sqrt(gaps.var(ddof=ddof) / len(gaps))
+        errors[f"two-sample, ddof {ddof}"] = math.sqrt(two_sample / len(gaps))
+    return errors
+
+
+NEAREST_NEIGHBOURS = Estimator(
+    fit=_fit,
+    methods=("matching",),
+    needs=("outcome", "treatment", "covariates"),
+    reads=(),
+    vcovs=("abadie_imbens",),
+    keys=("neighbours", "metric", "bias_adjust"),
+    has_closed_form=lambda conventions: False,
+)

@@ -1,0 +1,51 @@
+"""Nearest neighbours with all ties kept. Equal rows form one cell, so heavy ties cost neither time nor memory."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from causalverify.references.expressions import Array
+
+_TIED = 1e-13  # in squared distance
+
+
+@dataclass(frozen=True)
+class Matches:
+    """`links` has a one where a cell of targets is matched to a cell of the pool."""
+
+    target_cell: Array
+    pool_cell: Array
+    links: sparse.csr_array
+
+    def sizes(self) -> Array:
+        """How many matches each target has."""
+        return self._total(np.ones(len(self.pool_cell)))
+
+    def mean(self, values: Array) -> Array:
+        """For each target, the mean of the pool's values over its matches."""
+        return np.asarray(self._total(values) / self.sizes())
+
+    def uses(self, power: int = 1) -> Array:
+        """For each row of the pool, the sum over its uses of its weight to this power."""
+        return np.asarray((self.links.T @ np.bincount(self.target_cell, self.sizes() ** -power))[self.pool_cell])
+
+    def _total(self, values: Array) -> Array:
+        return np.asarray((self.links @ np.bincount(self.pool_cell, values))[self.target_cell])
+
+
+def match(targets: Array, pool: Array, neighbours: int) -> Matches:
+    """With replacement. Every row tied with the last neighbour is kept."""
+    points, target_cell = np.unique(targets, axis=0, return_inverse=True)
+    cells, pool_cell, counts = np.unique(pool, axis=0, return_inverse=True, return_counts=True)
+    tree = KDTree(cells)
+    nearest = tree.query(points, k=list(range(1, min(neighbours, len(cells)) + 1)))[1]
+    needed = np.minimum((np.cumsum(counts[nearest], axis=1) < neighbours).sum(axis=1), nearest.shape[1] - 1)
+    reach = ((points - cells[nearest[np.arange(len(points)), needed]]) ** 2).sum(axis=1) + _TIED
+    # The tree's own arithmetic differs in the last digits, so it only proposes.
+    proposed = tree.query_ball_point(points, np.sqrt(reach) * (1 + 1e-9))
+    rows, columns = np.repeat(np.arange(len(points)), [len(found) for found in proposed]), np.concatenate(proposed)
+    kept = ((points[rows] - cells[columns]) ** 2).sum(axis=1) <= reach[rows]
+    links = sparse.csr_array((np.ones(kept.sum()), (rows[kept], columns[kept])), shape=(len(points), len(cells)))
+    return Matches(target_cell.ravel(), pool_cell.ravel(), links)

@@ -1,0 +1,113 @@
+"""The rows that a design uses, and its roles on those rows as arrays."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalverify.references.data import Data, Term
+from causalverify.references.design import Design, DesignError, TooLargeError
+from causalverify.references.expressions import Array
+
+_MOST_CELLS = 5e7
+_MOST_COLUMNS = 1500
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A role that the design lacks is zeros, an empty matrix or, for weights, ones."""
+
+    rows: Array
+    outcome: Array
+    treatment: Array
+    running: Array
+    weights: Array
+    covariates: Array
+    instruments: Array
+    effects: list[Array]
+    cluster: Array | None
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+    def covariates_and_dummies(self) -> Array:
+        check_size(len(self), self.covariates.shape[1] + sum(groups.max() for groups in self.effects))
+        return np.column_stack([self.covariates, *(_dummies(groups)[:, 1:] for groups in self.effects)])
+
+
+def select(design: Design, data: Data, among: Array | None = None) -> Sample:
+    """Rows with a missing value in a used column, or a zero weight, are dropped."""
+    numbers, terms = _read(design, data)
+    with blame("sample"):
+        rows = data.keeps(design.sample) & (True if among is None else among)
+    for values in numbers.values():
+        rows &= ~np.isnan(values)
+    for term in (term for group in terms.values() for term in group):
+        rows &= term.present()
+    if (numbers["weights"][rows] < 0).any():
+        raise DesignError("some weights are negative", "weights")
+    rows &= numbers["weights"] > 0
+    if not rows.any():
+        raise DesignError("no row is left once the filter is applied and rows with missing values are dropped")
+    clusters = effects_of(terms["cluster"], rows)
+    if len(clusters) > 1:
+        raise DesignError("this version clusters on one column only", "cluster")
+    return Sample(
+        rows=rows,
+        **{role: values[rows] for role, values in numbers.items()},
+        covariates=slopes_of(terms["covariates"], rows),
+        instruments=slopes_of(terms["instruments"], rows, dummies=True),
+        effects=effects_of(terms["fixed_effects"] + terms["covariates"], rows),
+        cluster=clusters[0] if clusters else None,
+    )
+
+
+@contextlib.contextmanager
+def blame(field: str) -> Iterator[None]:
+    try:
+        yield
+    except DesignError as error:
+        error.field = error.field or field
+        raise
+
+
+def effects_of(terms: Sequence[Term], rows: Array) -> list[Array]:
+    return [recode(term.groups[rows]) for term in terms if term.values is None and term.groups is not None]
+
+
+def slopes_of(terms: Sequence[Term], rows: Array, *, dummies: bool = False) -> Array:
+    """The terms that are not plain effects, as columns. With `dummies`, those too."""
+    chosen = [term for term in terms if dummies or term.values is not None]
+    groupings = [None if term.groups is None else recode(term.groups[rows]) for term in chosen]
+    check_size(rows.sum(), sum(1 if groups is None else groups.max() + 1 for groups in groupings))
+    blocks = [
+        (1 if groups is None else _dummies(groups)) * (1 if term.values is None else term.values[rows, None])
+        for term, groups in zip(chosen, groupings, strict=True)
+    ]
+    return np.column_stack([np.empty((rows.sum(), 0)), *blocks])
+
+
+def recode(groups: Array) -> Array:
+    return np.asarray(np.unique(groups, return_inverse=True)[1])
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > _MOST_COLUMNS or rows * columns > _MOST_CELLS:
+        raise TooLargeError(f"{columns} regressors on {rows} rows are too many to fit quickly")
+
+
+def _read(design: Design, data: Data) -> tuple[dict[str, Array], dict[str, list[Term]]]:
+    numbers, terms = {}, {}
+    for role in ("outcome", "treatment", "running", "weights"):
+        with blame(role):
+            text = getattr(design, role)
+            numbers[role] = data.numbers(text) if text else np.full(len(data), float(role == "weights"))
+    for role in ("covariates", "instruments", "fixed_effects", "cluster"):
+        with blame(role):
+            terms[role] = data.terms(getattr(design, role), as_groups=role in ("fixed_effects", "cluster"))
+    return numbers, terms
+
+
+def _dummies(groups: Array) -> Array:
+    return np.asarray(groups[:, None] == np.arange(groups.max() + 1), dtype=float)
