@@ -99,7 +99,9 @@ def _columns(tree: ast.expr) -> frozenset[str]:
 def _expand(node: ast.expr, *, as_groups: bool) -> list[Factors]:
     # fixest writes interacted fixed effects as a^b.
     joins = (ast.Add, ast.Mult, ast.MatMult, *([ast.Pow] if as_groups else []))
-    if not (isinstance(node, ast.BinOp) and isinstance(node.op, joins) and _columns(node.left) and _columns(node.right)):
+    if not (
+        isinstance(node, ast.BinOp) and isinstance(node.op, joins) and _columns(node.left) and _columns(node.right)
+    ):
         return [(node,)]
     left, right = _expand(node.left, as_groups=as_groups), _expand(node.right, as_groups=as_groups)
     if isinstance(node.op, ast.Add):

@@ -45,7 +45,9 @@ def count(label: str, slopes: int, rank: int, effects: Sequence[Array], cluster:
         parameters |= {"not nested, no constant": not_nested - 1}
         # statsmodels counts a dummy that the effects make redundant, as in `treated * post + C(unit) + C(year)`.
         parameters |= {f"all and {extra} redundant": everything + extra for extra in (1, 2, 3)}
-    return Counts(label, rows, 0 if cluster is None else int(cluster.max()) + 1, {**parameters, "not nested": not_nested})
+    return Counts(
+        label, rows, 0 if cluster is None else int(cluster.max()) + 1, {**parameters, "not nested": not_nested}
+    )
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,9 @@ class NamespacesBackend:
 
     def _prove_that_it_starts(self) -> None:
         try:
-            (outcome,) = self.run(Job("import json, sys, sysconfig, os; os.listdir(sysconfig.get_path('purelib'))", [{}]))
+            (outcome,) = self.run(
+                Job("import json, sys, sysconfig, os; os.listdir(sysconfig.get_path('purelib'))", [{}])
+            )
         except SandboxError as error:
             raise SandboxError(f"{error}. {_REMEDY}") from None
         if outcome.status != "ok":

@@ -23,7 +23,9 @@ _CAPABILITY_VERSION = 0x20080522
 
 _libc = ctypes.CDLL(None, use_errno=True)
 # Looked up once, so that no fork pays for it.
-_calls = {name: _libc[name] for name in ("capset", "fflush", "mount", "prctl", "setns", "syscall", "umount2", "unshare")}
+_calls = {
+    name: _libc[name] for name in ("capset", "fflush", "mount", "prctl", "setns", "syscall", "umount2", "unshare")
+}
 
 
 def _call(name: str, *arguments: int | bytes | None, what: str = "") -> int:
