@@ -1,11 +1,14 @@
 """Run an untrusted script on given files and say how it ended. This room knows no statistics."""
 
 from causalverify.sandbox.backends import BACKENDS, open_backend
+from causalverify.sandbox.inventory import packages
 from causalverify.sandbox.job import Backend, Job, Limits, Outcome, Prelude, SandboxError, Settings, Status
+from causalverify.sandbox.probes import Finding, probe
 
 __all__ = [
     "BACKENDS",
     "Backend",
+    "Finding",
     "Job",
     "Limits",
     "Outcome",
@@ -14,4 +17,6 @@ __all__ = [
     "Settings",
     "Status",
     "open_backend",
+    "packages",
+    "probe",
 ]
