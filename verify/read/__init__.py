@@ -1,0 +1,1 @@
+"""Find workflows, and take code, design and result out of what a model or its script wrote."""

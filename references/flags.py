@@ -1,0 +1,46 @@
+"""Warnings about a task's data. They are shown with its results and change no verdict."""
+
+import contextlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from causalverify.references.analysis import Analysis
+from causalverify.references.data import Data
+from causalverify.references.design import DesignError
+from causalverify.references.projection import Projection
+from causalverify.references.sample import Sample, select
+
+_FEW_CLUSTERS = 10
+_WEAK_F = 10
+
+
+def flags(analysis: Analysis, data: Data) -> list[str]:
+    found: list[str] = []
+    with contextlib.suppress(DesignError, np.linalg.LinAlgError):
+        sample = select(analysis.design, data)
+        found.extend(_few_treated_clusters(sample))
+        found.extend(_weak_instrument(sample))
+    return found
+
+
+def _few_treated_clusters(sample: Sample) -> Iterator[str]:
+    if sample.cluster is not None and set(np.unique(sample.treatment)) == {0, 1}:
+        treated, clusters = len(np.unique(sample.cluster[sample.treatment == 1])), sample.cluster.max() + 1
+        if treated < _FEW_CLUSTERS:
+            yield f"few treated clusters ({treated} of {clusters}): clustered standard errors are too small"
+
+
+def _weak_instrument(sample: Sample) -> Iterator[str]:
+    """The first stage's Wald statistic per instrument, robust or clustered as the design is."""
+    if not sample.instruments.size:
+        return
+    span = Projection(sample.weights, sample.effects, sample.covariates)
+    instruments, treatment = span.new_directions(sample.instruments), span.residuals(sample.treatment)
+    slopes = instruments.T @ treatment
+    scores = instruments * (treatment - instruments @ slopes)[:, None]
+    if sample.cluster is not None:
+        scores = np.column_stack([np.bincount(sample.cluster, column) for column in scores.T])
+    strength = slopes @ np.linalg.solve(scores.T @ scores, slopes) / len(slopes)
+    if strength < _WEAK_F:
+        yield f"weak instrument (first-stage F = {strength:.1f}): the standard error understates the uncertainty"

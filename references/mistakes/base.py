@@ -1,0 +1,52 @@
+"""A known mistake turns a right analysis into a wrong one, or misreads a right one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from causalverify.references.analysis import Analysis, ErrorClass
+from causalverify.references.data import Data
+
+_MOST_SCANNED = 40
+
+Rescale = Callable[[float, float], tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`what` completes "0.042 is ...". `errors` is the class of standard error reported, and `rescale` alters both."""
+
+    code: str
+    what: str
+    remedy: str
+    analysis: Analysis
+    errors: ErrorClass = "accepted"
+    rescale: Rescale | None = None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Where to look. `mentioned` are the columns that a script names; they only decide what is tried first."""
+
+    data: Data
+    allowed: frozenset[str] = frozenset()
+    mentioned: frozenset[str] = frozenset()
+    fixes_vcov: bool = True
+
+    def used(self, analysis: Analysis) -> frozenset[str]:
+        return frozenset().union(*(self.data.columns_in(text) for _, text in analysis.design.texts()))
+
+    def columns(self, but: frozenset[str] = frozenset()) -> list[str]:
+        varying = (name for name in self.data.columns if name not in but and self.data.frame[name].nunique() > 1)
+        return sorted(varying, key=lambda name: name not in self.mentioned)[:_MOST_SCANNED]
+
+    def number_columns(self, but: frozenset[str] = frozenset()) -> list[str]:
+        return self.columns(but | frozenset(self.data.frame.select_dtypes(exclude="number")))
+
+
+Source = Callable[[Analysis, Scope], Iterator[Mistake]]
+
+
+def listed(names: tuple[str, ...]) -> str:
+    if len(names) > 4:
+        return f"{', '.join(names[:3])} and {len(names) - 3} more"
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -1,0 +1,101 @@
+"""Mistakes that belong to one method."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from causalverify.references.analysis import Analysis
+from causalverify.references.estimators import is_fixed
+from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.mistakes.base import Mistake, Scope, listed
+from causalverify.references.mistakes.specification import as_regression
+from causalverify.references.syntax import quote
+
+_DIVIDE = "Fit two-stage least squares, which divides the reduced form by the first stage"
+
+
+def instrument_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design = analysis.design
+    if not design.instruments:
+        return
+    remedy = f"Instrument {design.treatment} with {listed(design.instruments)}"
+    yield Mistake("ols_not_iv", "the OLS estimate, which ignores the instrument", remedy, as_regression(analysis))
+    for instrument in design.instruments:
+        others = tuple(text for text in design.instruments if text != instrument)
+        for controls in dict.fromkeys([(*design.covariates, *others), design.covariates]):
+            reduced = as_regression(analysis, treatment=instrument, covariates=controls)
+            yield Mistake("reduced_form", "the reduced form", _DIVIDE, reduced)
+            yield Mistake("first_stage", "the first stage", _DIVIDE, reduced.but(outcome=design.treatment))
+    spare = [quote(name) for name in scope.number_columns(but=scope.used(analysis)) if name in scope.mentioned]
+    sets = [*zip(design.instruments), *zip(spare), *((*design.instruments, text) for text in spare)]
+    for instruments in sets:
+        what = f"the IV estimate with {listed(instruments)} as instrument"
+        yield Mistake("wrong_instrument", what, remedy, analysis.but(instruments=instruments))
+
+
+def matching_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    if analysis.conventions.estimator not in ("nn_match", "lin"):
+        return
+    is_matching = analysis.conventions.estimator == "nn_match"
+    wanted = analysis.design.estimand or ("att" if is_matching else "ate")
+    remedy = f"The question asks for the {wanted.upper()}"
+    other = "ate" if wanted == "att" else "att"
+    yield Mistake("wrong_estimand", f"the {other.upper()}", remedy, analysis.but(estimand=other))
+    asked = "Match, as the task asks" if is_matching else "Interact the treatment with the centred controls"
+    yield Mistake(
+        "wrong_estimator", "the coefficient of one regression on the controls", asked, as_regression(analysis)
+    )
+    if is_matching:
+        swapped = analysis.but(estimand="att", treatment=f"1 - ({analysis.design.treatment})")
+        yield Mistake("wrong_estimand", "the effect on the untreated", remedy, swapped, rescale=lambda b, se: (-b, se))
+        yield from _ruled_out(analysis, "neighbours", (1, 2, 3, 4, 5, 10))
+        yield from _ruled_out(analysis, "metric", ("inverse_variance", "mahalanobis", "propensity"))
+        yield from _ruled_out(analysis, "bias_adjust", (False, True))
+
+
+def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design, conventions = analysis.design, analysis.conventions
+    if conventions.estimator != "local_polynomial":
+        return
+    yield from _global_fits(analysis)
+    if conventions.fuzzy:
+        sharp = analysis.but(fuzzy=False)
+        yield Mistake("reduced_form", "the jump in the outcome alone", "Divide it by the jump in treatment", sharp)
+        first = sharp.but(outcome=design.treatment)
+        yield Mistake("first_stage", "the jump in treatment", "Divide the jump in the outcome by it", first)
+    # Words such as "closer cases count more" rule out the uniform kernel, but cannot tell two tapered ones apart.
+    tapered = ("triangular", "epanechnikov") if is_fixed(analysis) or conventions.kernel == "uniform" else ()
+    yield from _ruled_out(analysis, "kernel", ("uniform", *tapered))
+    yield from _ruled_out(analysis, "order", (0, 1, 2, 3))
+    if width := conventions.bandwidth:
+        remedy = f"The task fixes the bandwidth at {width:g}"
+        for other in (None, width / 2, width * 2):
+            what = f"the estimate with a bandwidth {f'of {other:g}' if other else 'chosen from the data'}"
+            yield Mistake("wrong_convention", what, remedy, analysis.but(bandwidth=other, bias_bandwidth=None))
+    if conventions.inference == "conventional":
+        for held in dict.fromkeys([analysis, analysis.but(bias_bandwidth=None)]):
+            remedy = "The task asks for the conventional estimate and its own standard error"
+            yield Mistake("wrong_convention", "the bias-corrected estimate", remedy, held.but(inference="robust"))
+    if conventions.inference == "robust":
+        remedy = "The task asks for the bias-corrected estimate and its robust standard error"
+        yield Mistake("wrong_convention", "the conventional estimate", remedy, analysis.but(inference="conventional"))
+
+
+def _global_fits(analysis: Analysis) -> Iterator[Mistake]:
+    design, side = analysis.design, treated_rows(analysis.design)
+    for order in (1, 2, 3, 4):
+        powers = tuple(f"(({design.running}) - {design.cutoff or 0.0!r}) ** {power}" for power in range(1, order + 1))
+        for slopes in (powers + tuple(f"({side}):({power})" for power in powers), powers):
+            whole = as_regression(analysis, covariates=design.covariates + slopes)
+            if analysis.conventions.fuzzy:
+                whole = whole.but(instruments=(side,), estimator="2sls")
+            what = f"the jump in a polynomial of degree {order} over the whole range of {design.running}"
+            yield Mistake("global_fit", what, "Fit only near the cutoff, within a bandwidth", whole)
+
+
+def _ruled_out(analysis: Analysis, key: str, values: tuple[Any, ...]) -> Iterator[Mistake]:
+    """Other values of a convention that the task sets. One that it leaves unset is open."""
+    stated = getattr(analysis.conventions, key)
+    for value in values if stated is not None else ():
+        if value != stated:
+            what, remedy = f"the estimate with {key} = {value}", f"The task fixes {key} = {stated}"
+            yield Mistake("wrong_convention", what, remedy, analysis.but(**{key: value}))

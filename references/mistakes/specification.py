@@ -1,0 +1,131 @@
+"""Mistakes in what is fitted, which any estimator allows: controls, effects, weights, rows and columns."""
+
+import itertools
+from collections.abc import Iterator
+
+from causalverify.references.analysis import INTERCEPT, Analysis
+from causalverify.references.conventions import Conventions
+from causalverify.references.design import Design
+from causalverify.references.estimators import canonical, estimator_of, is_fixed
+from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.mistakes.base import Mistake, Scope, listed
+from causalverify.references.syntax import quote
+
+_MOST_COMBINED = 5
+_LINEAR = ("ols", "2sls")
+
+
+def as_regression(analysis: Analysis, **changes: object) -> Analysis:
+    """Plain least squares of the same outcome on the same treatment and controls."""
+    design = analysis.design
+    if design.running and not analysis.conventions.fuzzy:
+        design = design.but(treatment=treated_rows(design))
+    plain: Design = design.but(method="regression", instruments=(), running=None, unit=None, time=None, **changes)
+    return canonical(plain, Conventions())
+
+
+def naive_comparisons(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design = analysis.design
+    remedy = "It mixes the effect with how the groups differ anyway"
+    # Without instruments, a bare regression is also the naive comparison; `ols_not_iv` says that better.
+    if design.instruments and not (design.covariates or design.fixed_effects):
+        return
+    for weights in dict.fromkeys((design.weights, None)):
+        bare = as_regression(analysis, covariates=(), fixed_effects=(), weights=weights)
+        yield Mistake("naive_comparison", "the raw comparison of treated and untreated", remedy, bare)
+        for text in design.covariates if design.method == "did" else ():
+            if set(scope.data.frame[min(scope.data.columns_in(text))].dropna()) == {0, 1}:
+                single = Analysis(bare.design.within(f"({text}) == 1"), bare.conventions)
+                yield Mistake("naive_comparison", f"a single difference, where {text} is 1", remedy, single)
+
+
+def omissions(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design = analysis.design
+    unnamed = tuple(text for text in design.covariates if not scope.data.columns_in(text) <= scope.mentioned)
+    for dropped in _some_of(design.covariates, unnamed):
+        kept = tuple(text for text in design.covariates if text not in dropped)
+        what = f"the estimate without {listed(dropped)}"
+        yield Mistake("omitted_controls", what, f"Control for {listed(dropped)}", analysis.but(covariates=kept))
+    for dropped in _some_of(design.fixed_effects):
+        kept = tuple(text for text in design.fixed_effects if text not in dropped)
+        what, remedy = f"the estimate without fixed effects for {listed(dropped)}", "Add them"
+        yield Mistake("omitted_fixed_effects", what, remedy, analysis.but(fixed_effects=kept))
+    for text in design.fixed_effects:
+        as_slope = analysis.but(
+            fixed_effects=tuple(other for other in design.fixed_effects if other != text),
+            covariates=(*design.covariates, text),
+        )
+        what = f"the estimate with {text} as a straight line"
+        yield Mistake("omitted_fixed_effects", what, f"Give each value of {text} an effect of its own", as_slope)
+
+
+def extra_controls(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    spare = scope.number_columns(but=scope.used(analysis))
+    named = [name for name in spare if name in scope.mentioned]
+    groups = (itertools.combinations(named[:_MOST_COMBINED], size) for size in range(2, _MOST_COMBINED + 1))
+    for added in dict.fromkeys([*zip(spare), *itertools.chain(*groups), tuple(named), tuple(spare)]):
+        wider = analysis.but(covariates=(*analysis.design.covariates, *map(quote, added)))
+        if harmful := tuple(name for name in added if name not in scope.allowed):
+            remedy = f"Leave {listed(harmful)} out: the task does not count that as a harmless control"
+            yield Mistake("bad_control", f"the estimate with {listed(added)} held fixed", remedy, wider)
+        elif added and is_fixed(analysis):
+            remedy = "That control is harmless, but counts only if the declared design lists it"
+            yield Mistake("undeclared_control", f"the estimate with {listed(added)} held fixed", remedy, wider)
+
+
+def wrong_weights(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    if weights := analysis.design.weights:
+        yield Mistake("unweighted", "the unweighted estimate", f"Weight by {weights}", analysis.but(weights=None))
+        for wrong in (f"sqrt({weights})", f"({weights}) ** 2", f"1 / ({weights})"):
+            what = f"the estimate weighted by {wrong}"
+            yield Mistake("wrong_weights", what, f"Weight by {weights}", analysis.but(weights=wrong))
+    if "weights" in estimator_of(analysis).reads:
+        remedy = f"Weight by {weights}" if weights else "Count each row once"
+        for name in scope.number_columns(but=scope.used(analysis)):
+            if name in scope.mentioned:
+                yield Mistake(
+                    "wrong_weights", f"the estimate weighted by {name}", remedy, analysis.but(weights=quote(name))
+                )
+
+
+def wrong_samples(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design = analysis.design
+    if design.sample:
+        remedy = f"Keep the rows where {design.sample}"
+        yield Mistake("wrong_sample", "the estimate on all rows", remedy, analysis.but(sample=None))
+    gappy = [name for name in scope.data.columns if scope.data.frame[name].isna().any()]
+    spare = [name for name in scope.columns(but=scope.used(analysis)) if name in gappy]
+    named = tuple(name for name in spare if name in scope.mentioned)
+    for names in filter(None, dict.fromkeys([tuple(gappy[:50]), named, *zip(spare)])):
+        complete = design.within(" and ".join(f"notna({quote(name)})" for name in names))
+        what = f"the estimate after dropping rows that lack {listed(names)}"
+        remedy = "Drop only rows that lack a column which the analysis uses"
+        yield Mistake("wrong_sample", what, remedy, Analysis(complete, analysis.conventions))
+
+
+def wrong_columns(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design = analysis.design
+    others = [quote(name) for name in scope.number_columns(but=scope.used(analysis))]
+    for text in (*others, *(f"{transform}({design.outcome})" for transform in ("log", "log1p", "exp"))):
+        remedy = f"The outcome is {design.outcome}"
+        yield Mistake("wrong_outcome", f"the effect on {text}", remedy, analysis.but(outcome=text))
+    for text in others if design.treatment and (analysis.conventions.fuzzy or not design.running) else ():
+        remedy = f"The treatment is {design.treatment}"
+        yield Mistake(
+            "wrong_treatment", f"the coefficient with {text} as treatment", remedy, analysis.but(treatment=text)
+        )
+
+
+def wrong_terms(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    design = analysis.design
+    if analysis.conventions.estimator not in _LINEAR:
+        return
+    for term in (*design.covariates, *([] if design.fixed_effects else [INTERCEPT])):
+        what = "the intercept" if term == INTERCEPT else f"the coefficient on {term}"
+        remedy = f"Pick the coefficient on {design.treatment} by name"
+        yield Mistake("wrong_term", what, remedy, Analysis(design, analysis.conventions, term))
+
+
+def _some_of(texts: tuple[str, ...], *also: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """All of them, the given sets, and each alone."""
+    return list(filter(None, dict.fromkeys([texts, *also, *zip(texts)])))

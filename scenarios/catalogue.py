@@ -1,0 +1,37 @@
+"""Find tasks by id: the shipped ones, and a user's."""
+
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.scenarios.spec import FILE_NAME, nearest
+
+_SHIPPED = Path(__file__).parent / "shipped"
+
+
+def find_tasks(user_folder: Path | None = None) -> dict[str, Path]:
+    """Each task's folder, by id. On a clash the user's wins."""
+    if user_folder is None:
+        return _tasks_in(_SHIPPED)
+    own = {user_folder.resolve().name: user_folder} if (user_folder / FILE_NAME).is_file() else _tasks_in(user_folder)
+    if not own:
+        raise InputError(f"{user_folder} holds no task; a task is a folder in it with a {FILE_NAME}")
+    return dict(sorted((_tasks_in(_SHIPPED) | own).items()))
+
+
+def locate_task(name: str, user_folder: Path | None = None) -> Path:
+    """The folder of a task that is given by its folder, its file or its id."""
+    path = Path(name)
+    if path.name == FILE_NAME and path.is_file():
+        return path.parent
+    if (path / FILE_NAME).is_file():
+        return path
+    tasks = find_tasks(user_folder)
+    if name not in tasks:
+        raise InputError(
+            f"{name!r} is neither a task's id nor a folder with a {FILE_NAME}; the nearest id is {nearest(name, tasks)!r}"
+        )
+    return tasks[name]
+
+
+def _tasks_in(folder: Path) -> dict[str, Path]:
+    return {file.parent.name: file.parent for file in sorted(folder.glob(f"[!.]*/{FILE_NAME}"))}

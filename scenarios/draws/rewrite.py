@@ -1,0 +1,148 @@
+"""Give the outcome new values in a way that no correct script can trip over.
+
+Each row takes the value that some other row has, its donor. So type, range and precision are kept, and any column
+that is a function of the outcome alone follows by copying the donor's cell.
+"""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from causalverify.references import Data, Design, DesignError
+from causalverify.references.expressions import Array
+from causalverify.references.key import Key
+from causalverify.references.sample import Sample
+from causalverify.scenarios.draws.ties import Tie, find_ties, follows
+from causalverify.scenarios.table import Table
+
+_FEW_VALUES = 20
+_PILE = 0.05  # the share of rows at the lowest value from which it means something, as zero earnings do
+
+
+class Rewriter:
+    """`values` are those of the outcome's column in `rows`, the rows that may change."""
+
+    def __init__(self, table: Table, key: Key, sample: Sample, stated_ties: Mapping[str, str]) -> None:
+        self._table, self._stated_ties = table, stated_ties
+        data = table.data
+        self._numbers = {name: data.frame[name].to_numpy(dtype=float) for name in data.frame.select_dtypes("number")}
+        self._column = _outcome_column(key, data)
+        outcome = self._numbers[self._column]
+        lowest = outcome[sample.rows].min()
+        self.is_discrete = len(np.unique(outcome[sample.rows])) <= min(_FEW_VALUES, len(sample) / 5)
+        self.floor = float(lowest) if (outcome[sample.rows] == lowest).mean() >= max(_PILE, 3 / len(sample)) else None
+        rows = sample.rows & (self.is_discrete | (outcome != self.floor))
+
+        groupings = [sample.treatment, *sample.effects, *([] if sample.cluster is None else [sample.cluster])]
+        read = key.columns(data)
+        free = [name for name in data.columns if name not in read and name not in stated_ties]
+        self._copied = [name for name in free if follows(data.frame[name][rows], outcome[rows])]
+        # A group's dummy can follow the outcome by chance, when that group has all the highest values.
+        for groups in (groups for groups in groupings if not _is_constant_within(outcome[sample.rows], groups)):
+            cells = table.cells[sample.rows]
+            self._copied = [name for name in self._copied if not _is_constant_within(cells[name].to_numpy(), groups)]
+
+        donors = np.flatnonzero(rows & data.frame[self._copied].notna().all(axis=1).to_numpy())
+        self.support, first = np.unique(outcome[donors], return_index=True)
+        self._donors = donors[first]
+        self.rows = rows & (outcome >= self.support[0]) & (outcome <= self.support[-1])
+        self.values = outcome[self.rows]
+        self._find_ties(key, [name for name in free if name in self._numbers])
+        self._low, self._high = self._bounds()
+
+    def rewrite(self, targets: Array, random: np.random.Generator) -> Table:
+        """The table in which `rows` come as near to these values as they may."""
+        places = np.interp(targets, self.support, np.arange(len(self.support)))
+        # Rounding by chance keeps the mean, which is all that a yes-or-no outcome has.
+        places = np.floor(places + (random.random(len(places)) if self.is_discrete else 0.5)).astype(int)
+        donors = np.arange(len(self.rows))
+        donors[self.rows] = self._donors[np.clip(places, self._low, self._high)]
+        cells, numbers = {}, dict(self._numbers)
+        for name in (self._column, *self._copied):
+            taken = np.where(self._table.data.frame[name].isna(), np.arange(len(donors)), donors)
+            cells[name] = self._table.cells[name].to_numpy()[taken]
+            if name in numbers:
+                numbers[name] = numbers[name][taken]
+        for tie in self._ties:
+            numbers[tie.column], cells[tie.column] = self._written(tie.column, tie.values(numbers))
+        table = self._table.with_cells(cells)
+        for name, formula in self._stated_ties.items():
+            table = table.with_cells({name: self._written(name, table.data.numbers(formula))[1]})
+        return table
+
+    @property
+    def changed(self) -> list[str]:
+        tied = (tie.column for tie in self._ties)
+        return list(dict.fromkeys([self._column, *self._copied, *tied, *self._stated_ties]))
+
+    def _find_ties(self, key: Key, free: list[str]) -> None:
+        design, data = key.reference.design, self._table.data
+        orders = _panel_orders(design, data)
+        # A control or an instrument may be a lag of the outcome, which a script may then rebuild.
+        lagged = frozenset().union(*map(data.columns_in, [*design.covariates, *design.instruments, *key.allowed]))
+        sources = [name for name in (self._column, *self._copied) if name in self._numbers]
+        lags = find_ties(self._numbers, sources, sorted(lagged & set(self._numbers)), orders, lags_only=True)
+        self._ties: list[Tie] = [*lags, *find_ties(self._numbers, sources + [lag.column for lag in lags], free, orders)]
+        # A count behind a rate has to be rounded, and then the rate has to follow the count.
+        for tie in [tie for tie in self._ties if self._is_whole(tie.column)][:1]:
+            inexact = [name for name in self.changed if name in self._numbers and not self._is_whole(name)]
+            self._ties += find_ties(self._numbers, [tie.column], inexact, orders)
+
+    def _bounds(self) -> tuple[Array, Array]:
+        """Each row's first and last place in the support, so that a part stays below its whole."""
+        low, high = np.full(len(self.values), -np.inf), np.full(len(self.values), np.inf)
+        for name in self._numbers.keys() - set(self.changed):
+            other = self._numbers[name][self.rows]
+            # Chance does not give an inequality that many shuffled rows would break.
+            if not (self.values > other).any() and _breaks(other, self.values) > 5:
+                high = np.fmin(high, other)
+            if not (self.values < other).any() and _breaks(-other, -self.values) > 5:
+                low = np.fmax(low, other)
+        return np.searchsorted(self.support, low), np.searchsorted(self.support, high, side="right") - 1
+
+    def _written(self, name: str, values: Array) -> tuple[Array, Array]:
+        """The column's numbers and cells. Missing values stay, and so do whole numbers."""
+        old, cells = self._numbers[name], self._table.cells[name].to_numpy().copy()
+        if self._is_whole(name):
+            values = np.round(values)
+            values = np.maximum(values, 1) if np.nanmin(old) > 0 else values
+        moved = np.isfinite(values) & ~np.isnan(old) & ~np.isclose(values, old, rtol=1e-9, atol=0)
+        plain = self._is_whole(name) and not any("." in cell for cell in cells)
+        cells[moved] = [str(int(value)) if plain else repr(float(value)) for value in values[moved]]
+        return np.where(moved, values, old), cells
+
+    def _is_whole(self, name: str) -> bool:
+        return not np.nan_to_num(self._numbers[name] % 1).any()
+
+
+def _outcome_column(key: Key, data: Data) -> str:
+    """Of an outcome such as `log(sales / staff)`, the first column that has no other role."""
+    design = key.reference.design
+    others = [text for role, text in design.texts() if role not in ("outcome", "sample")]
+    columns = data.columns_in(design.outcome or "").difference(*map(data.columns_in, others))
+    for name in sorted(columns, key=lambda name: (design.outcome or "").casefold().find(name.casefold())):
+        if name in data.frame.select_dtypes("number"):
+            return name
+    raise DesignError("it needs a column of numbers that has no other role, which hidden draws can alter", "outcome")
+
+
+def _panel_orders(design: Design, data: Data) -> Sequence[Array]:
+    """The file's own order, and each by one or two panel columns, since any of them may be the unit or the time."""
+    texts = [*filter(None, (design.unit, design.time)), *design.fixed_effects, *design.cluster]
+    names = list(dict.fromkeys(name for text in texts for name in sorted(data.columns_in(text))))[:3]
+    keys = [pd.factorize(data.frame[name], sort=True)[0] for name in names]
+    rows = np.arange(len(data))
+    return [rows, *(np.lexsort((rows, key)) for key in keys), *map(np.lexsort, itertools.permutations(keys, 2))]
+
+
+def _is_constant_within(values: Array, groups: Array) -> bool:
+    pairs, levels = set(zip(groups, values, strict=True)), set(groups)
+    return len(pairs) == len(levels) < len(groups) / 1.5
+
+
+def _breaks(ceilings: Array, values: Array) -> float:
+    """How many rows would lie above their ceiling if the values were shuffled."""
+    known = np.sort(ceilings[~np.isnan(ceilings)])
+    return float(np.searchsorted(known, values).sum() / len(values))

@@ -1,0 +1,140 @@
+"""Load a task, and check all of it before anything runs."""
+
+import contextlib
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.references import Analysis, Conventions, Design, DesignError, Fit, canonical, fit
+from causalverify.references.key import Key
+from causalverify.references.syntax import unknown_column
+from causalverify.scenarios.files import read_table
+from causalverify.scenarios.packages import packaged_file, packaged_table
+from causalverify.scenarios.spec import FILE_NAME, PackagedData, TaskError, TaskSpec, read_spec, tidy_design, validate
+from causalverify.scenarios.table import Table
+
+_RULES_OUT_CORRECTION = re.compile(
+    r"\b(no|not|without)\b[^.;]{0,30}\b(correct|adjust)\w*[^.;]{0,20}\b(bias|curvature)"
+    r"|\b(no|not|without)\b[^.;]{0,20}\b(bias|curvature)[ -](correct|adjust)"
+    r"|\b(conventional|plain|uncorrected)\b[^.;]{0,30}\bestimate",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The part of a task that has numbers: its data, its key, and the reference on that data."""
+
+    table: Table
+    key: Key
+    reference: Fit
+
+
+@dataclass(frozen=True)
+class Task:
+    """`problem` is None for a text-only context, and where the right answer is to decline."""
+
+    id: str
+    file: Path
+    spec: TaskSpec
+    designs: tuple[Design, ...]
+    problem: Problem | None
+
+
+def load_task(folder: Path) -> Task:
+    file = folder / FILE_NAME
+    spec = read_spec(file)
+    variants = dict(_variants(spec, file))
+    numeric = spec.data is not None and spec.design.method != "not_identified"
+    designs = tuple(design for design, _ in variants.values())
+    return Task(folder.resolve().name, file, spec, designs, _problem(spec, file, variants) if numeric else None)
+
+
+def task_digest(folder: Path) -> str:
+    """Changes when the task's file or its data does."""
+    file = folder / FILE_NAME
+    source = read_spec(file).data
+    paths = [file]
+    with contextlib.suppress(InputError):  # loading the task says what is wrong
+        paths += [packaged_file(source)] if isinstance(source, PackagedData) else [folder / (source or FILE_NAME)]
+    return hashlib.sha256(b"".join(map(_file_digest, paths))).hexdigest()
+
+
+def _file_digest(path: Path) -> bytes:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+    return b""
+
+
+def _variants(spec: TaskSpec, file: Path) -> Iterator[tuple[str, tuple[Design, Conventions]]]:
+    """The reference and each alternative, by the prefix of its fields."""
+    yield "", (spec.design, spec.conventions)
+    for number, other in enumerate(spec.alternatives, start=1):
+        prefix = f"alternatives[{number}]."
+        design = validate(Design, tidy_design(spec.design.model_dump() | other.design), file, f"{prefix}design")
+        inherited = spec.conventions.model_dump()
+        if "estimator" in other.conventions or design.method != spec.design.method:
+            inherited = {"rule": spec.conventions.rule}
+        elif bool(design.cluster) != bool(spec.design.cluster):
+            inherited["vcov"] = None
+        yield prefix, (design, validate(Conventions, inherited | other.conventions, file, f"{prefix}conventions"))
+
+
+def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conventions]]) -> Problem:
+    table = _table(spec, file)
+    _check_columns(spec, file, table)
+    analyses, fits = [], []
+    for prefix, (design, conventions) in variants.items():
+        with _blaming(file, prefix):
+            for role, text in design.texts():
+                with _blaming(file, prefix, f"design.{role}"):
+                    table.data.columns_in(text)
+            analyses.append(_with_inference(canonical(design, conventions), spec))
+            fits.append(fit(analyses[-1], table.data))
+    names = [other.name for other in spec.alternatives]
+    if len(set(names)) < len(names):
+        raise TaskError(file, "alternatives", "two have the same name; rename one")
+    alternatives = dict(zip(names, analyses[1:], strict=True))
+    key = Key(analyses[0], alternatives, spec.allow.covariates, fixes_vcov=spec.conventions.vcov is not None)
+    return Problem(table, key, fits[0])
+
+
+def _table(spec: TaskSpec, file: Path) -> Table:
+    try:
+        if isinstance(spec.data, PackagedData):
+            return packaged_table(spec.data, list(spec.columns))
+        return read_table(file.parent / str(spec.data))
+    except InputError as error:
+        raise TaskError(file, "data", str(error)) from None
+
+
+def _check_columns(spec: TaskSpec, file: Path, table: Table) -> None:
+    for field, names in (("columns", spec.columns), ("draws.tied", spec.draws.tied)):
+        for name in (name for name in names if name not in table.data.columns):
+            raise TaskError(file, f"{field}.{name}", f"{unknown_column(name, table.data.columns)}; rename or remove it")
+    with _blaming(file, "", "allow.covariates"):
+        table.data.terms(spec.allow.covariates)
+    for name, formula in spec.draws.tied.items():
+        with _blaming(file, "", f"draws.tied.{name}"):
+            table.data.numbers(formula)
+
+
+def _with_inference(analysis: Analysis, spec: TaskSpec) -> Analysis:
+    """A prompt that rules out the bias correction of a discontinuity fixes that convention, with or without the key."""
+    is_open = analysis.conventions.estimator == "local_polynomial" and analysis.conventions.inference is None
+    if is_open and _RULES_OUT_CORRECTION.search(f"{spec.question} {spec.context}"):
+        return analysis.but(inference="conventional")
+    return analysis
+
+
+@contextlib.contextmanager
+def _blaming(file: Path, prefix: str, field: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except DesignError as error:
+        table = "conventions" if error.field in Conventions.model_fields else "design"
+        where = field or ".".join(filter(None, (table, error.field)))
+        raise TaskError(file, prefix + where, f"{error}. Mend that key or the data") from None

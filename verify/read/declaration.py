@@ -1,0 +1,135 @@
+"""A model's declared design, from the JSON that it wrote. Spelling is forgiven here; meaning is judged elsewhere."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from causalverify.references.design import LIST_ROLES, TEXT_ROLES, Design
+from causalverify.verify.read.objects import Object, nested, plain_key
+
+_SYNONYMS = {
+    "outcome": ("outcomevariable", "dependentvariable"),
+    "treatment": ("treatmentvariable",),
+    "covariates": ("controls", "controlvariables", "covariate"),
+    "fixed_effects": ("fixedeffect", "fe"),
+    "instruments": ("instrument",),
+    "weights": ("weight",),
+    "cluster": ("clusters", "clustering", "clusterby", "clustervariable", "clustervar"),
+    "running": ("runningvariable", "runningvar", "forcingvariable"),
+    "cutoff": ("threshold",),
+    "sample": ("samplefilter", "filter", "subset"),
+}
+_ROLES = {plain_key(role): role for role in Design.model_fields} | {
+    synonym: role for role, synonyms in _SYNONYMS.items() for synonym in synonyms
+}
+_EMPTY = re.compile(r"(|-+|none|null|n/a|na|not applicable|not (needed|used)|false)\W*(\(.*\))?", re.IGNORECASE)
+_EMPTY_FOR = {
+    "weights": re.compile(r"1|equal( weights)?|unweighted|no weights", re.IGNORECASE),
+    "cluster": re.compile(r"hc[0-3]|(heteroskedasticity.)?robust|iid|no clustering", re.IGNORECASE),
+    "sample": re.compile(
+        r"(use |keep )?(the )?(all|full|whole|entire|every|complete|true|no (filter|restriction)s?)"
+        r"([ _-](\d[\d,]*|the|rows?|obs|observations?|sample|data|data ?set|file|cases|panel))*\W*",
+        re.IGNORECASE,
+    ),
+}
+_ESTIMANDS = {
+    "other": r"\b(atc|atu|atnt|untreated)\b",
+    "late": r"\b(late|cace|local|compliers?|cutoff)\b",
+    "att": r"\b([sp]?att|atet|tot|treated)\b",
+    "ate": r"\b([sp]?ate|average)\b",
+}
+_SIDES = {"below": r"below|left|under|less|lower|<", "above": r"above|right|over|greater|higher|>"}
+_MOST_TERMS = 2000
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`unreadable` holds, by field, what was written there but is not of that field's kind."""
+
+    design: Design
+    unreadable: Mapping[str, str] = field(default_factory=dict)
+
+
+def declaration_in(values: Iterable[object]) -> Declaration | None:
+    """The last object that names a method. One with roles comes before one without, such as a result."""
+    named = [roles for value in values for each in nested(value) if _method(roles := _roles(each))]
+    designs = [roles for roles in named if roles.get("outcome")] or [roles for roles in named if len(roles) > 1]
+    return _declaration((designs or named)[-1]) if named else None
+
+
+def _roles(found: Object) -> Object:
+    """A method may stand outside an inner object that holds the roles."""
+    inner = next((value for key, value in found.items() if plain_key(key) in ("design", "variables", "roles")), None)
+    items = [*found.items(), *(inner.items() if isinstance(inner, dict) else ())]
+    # A role's own name wins over a synonym.
+    items.sort(key=lambda item: plain_key(item[0]) == plain_key(_ROLES.get(plain_key(item[0]))))
+    return {_ROLES[plain_key(key)]: value for key, value in items if plain_key(key) in _ROLES}
+
+
+def _method(roles: Object) -> str:
+    value = roles.get("method")
+    names = value if isinstance(value, list) else [value.get("name") if isinstance(value, dict) else value]
+    return " or ".join(_clean(name) for name in names if isinstance(name, str))
+
+
+def _declaration(roles: Object) -> Declaration:
+    fields: dict[str, Any] = {"method": _method(roles)}
+    unreadable = {}
+    for role, value in roles.items():
+        try:
+            if role != "method" and (texts := _texts(role, value)):
+                fields[role] = _field(role, texts)
+        except (ValueError, OverflowError):
+            unreadable[role] = ascii(value)[:80] if isinstance(value, str | float) else "a nested value"
+    return Declaration(Design(**fields), unreadable)
+
+
+def _texts(role: str, value: object) -> list[str]:
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > _MOST_TERMS or any(isinstance(item, dict | list) and item for item in items):
+        raise ValueError
+    texts = [_clean(str(item)) for item in items if item not in (None, {}, [])]
+    if role in LIST_ROLES:
+        texts = [part for text in texts for part in _split(text)]
+    also_empty = _EMPTY_FOR.get(role, _EMPTY)
+    return [text for text in texts if not (_EMPTY.fullmatch(text[:200]) or also_empty.fullmatch(text[:200]))]
+
+
+def _field(role: str, texts: list[str]) -> object:
+    if role in LIST_ROLES:
+        return tuple(dict.fromkeys(texts))
+    if role == "sample" and len(texts) > 1:
+        return " and ".join(f"({text})" for text in texts)
+    (text,) = texts
+    if role in TEXT_ROLES:
+        return text
+    if role == "cutoff":
+        if not math.isfinite(number := float(text.replace("\N{MINUS SIGN}", "-"))):
+            raise ValueError
+        return number
+    choices = _ESTIMANDS if role == "estimand" else _SIDES
+    found = next(
+        (name for name, pattern in choices.items() if re.search(pattern, text.lower().replace("_", " "))), None
+    )
+    if found == "other":
+        raise ValueError
+    return found
+
+
+def _split(text: str) -> list[str]:
+    """At the commas that stand outside brackets and quotes."""
+    parts, depth = [""], 0
+    for piece in re.findall(r"""`[^`]*`|"[^"]*"|'[^']*'|[^,()\[\]`"']+|.""", text):
+        depth += (piece in "([") - (piece in ")]")
+        if piece == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return [part.strip() for part in parts]
+
+
+def _clean(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file can hold."""
+    return text.encode(errors="replace").decode().strip()

@@ -1,0 +1,135 @@
+"""Take the code and the design out of a model's whole reply."""
+
+import ast
+import re
+import textwrap
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+
+from causalverify.verify.read.declaration import Declaration, declaration_in
+from causalverify.verify.read.notebook import without_magics
+from causalverify.verify.read.objects import objects_in
+from causalverify.verify.read.python import parsed
+
+_LANGUAGES = {"python": r"i?py(thon)?[\d.]*", "r": r"r|rscript|rlang|splus"}
+_THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.DOTALL | re.IGNORECASE)
+_OPENING = re.compile(r"(?P<indent>[ \t]*)(?P<mark>`{3,}|~{3,})[ \t]*[\w{.][^`]*")
+# Markdown would read these as prose, but no reader would.
+_GLUED_OPENING = re.compile(r"^([^`\n]*[^`\s>*+.)-]|[^`\n]*[a-z][.)]) *(```(?:python3?|py|r|json))[ \t]*$", re.M | re.I)
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`cut_off` is true if the last code fence never closes."""
+
+    language: str | None
+    script: str
+    declaration: Declaration | None
+    cut_off: bool = False
+
+
+@dataclass(frozen=True)
+class _Fence:
+    label: str
+    text: str
+    lines: range
+    closed: bool
+
+    @property
+    def language(self) -> str | None:
+        return next((name for name, pattern in _LANGUAGES.items() if re.fullmatch(pattern, self.label)), None)
+
+
+def read_reply(text: str) -> Reply:
+    text = _unwrapped(_GLUED_OPENING.sub(r"\1\n\2", _THINKING.sub("", text)))
+    fences = _fences(text)
+    sizes = {name: sum(len(fence.text) for fence in fences if fence.language == name) for name in _LANGUAGES}
+    if any(sizes.values()):
+        language = max(sizes, key=sizes.__getitem__)
+        code = [fence for fence in fences if fence.language == language]
+    else:
+        bare = [fence for fence in fences if not fence.label] if fences else [_Fence("", text, range(0), True)]
+        language, code = _unlabelled_code(bare)
+    script = "\n".join(fence.text for fence in code)
+    if language == "python":
+        script = without_magics(script)
+    return Reply(
+        language if code else None, script, _declaration(text, fences, code), bool(code and not code[-1].closed)
+    )
+
+
+def _unwrapped(text: str) -> str:
+    """Some models put their whole reply into one `markdown` fence."""
+    match = re.fullmatch(r"\s*(`{3,})(?:markdown|md)[ \t]*\n(.*)\n\1\s*", text, re.DOTALL)
+    return match[2] if match else text
+
+
+def _fences(text: str) -> list[_Fence]:
+    lines = _aligned(text.split("\n"))
+    fences = []
+    for token in _MARKDOWN.parse("\n".join(lines) + "\n"):
+        if token.type == "fence" and token.map:
+            first, end = token.map
+            closed = end - first > token.content.count("\n") + 1
+            label = re.match(r"[{. ]*(?:code-cell} *)?([\w.]*)", token.info.lower())
+            content = token.content if closed else token.content.rstrip().removesuffix(token.markup) + "\n"
+            fences.append(_Fence(label[1] if label else "", textwrap.dedent(content), range(first, end), closed))
+    return fences
+
+
+def _aligned(lines: list[str]) -> list[str]:
+    """Labelled fences moved to the margin.
+
+    Markdown ends a fence in a list at the first line that is indented less than the list, and does not end any at the
+    next opening. Models do both, and mean the code to go on or to stop there.
+    """
+    aligned: list[str] = []
+    mark, indent, margin = "", 0, 0
+    for number, line in enumerate(lines):
+        opening = _OPENING.fullmatch(line)
+        depth = len(line) - len(line.lstrip())
+        if opening and (not mark or (opening["mark"] == mark and depth <= indent)):
+            aligned += [mark] if mark else []
+            mark, indent = opening["mark"], len(opening["indent"])
+            following = next((other for other in lines[number + 1 : number + 50] if other.strip()), "")
+            margin = min(indent, len(following) - len(following.lstrip()))
+            aligned.append(line.lstrip())
+        elif mark and line.strip().startswith(mark) and not line.strip().strip(mark[0]) and depth <= indent + 3:
+            aligned.append(mark)
+            mark = ""
+        else:
+            aligned.append(line[min(margin, depth) :] if mark else line)
+    return aligned
+
+
+def _unlabelled_code(fences: list[_Fence]) -> tuple[str, list[_Fence]]:
+    """Only where no fence names a language. Output does not pass for code, which imports or calls something."""
+    if any(re.search(r"^\s*(library\(|\w+ *<- *\w)", fence.text, re.MULTILINE) for fence in fences):
+        return "r", [fence for fence in fences if re.search(r"<-|^\s*[\w.]+\(", fence.text, re.MULTILINE)]
+    code = [fence for fence in fences if _is_python(fence.text) or (fence.lines and _imports(fence.text))]
+    return "python", code if any(_imports(fence.text) for fence in code) else []
+
+
+def _imports(text: str) -> bool:
+    return bool(re.search(r"^(import \w|from [\w.]+ import )", text, re.MULTILINE))
+
+
+def _is_python(text: str) -> bool:
+    tree = parsed(text)
+    return tree is not None and any(isinstance(node, ast.Call | ast.Import) for node in ast.walk(tree))
+
+
+def _declaration(text: str, fences: list[_Fence], code: list[_Fence]) -> Declaration | None:
+    """In a JSON fence if there is one, else in another fence or the prose. Code is not a declaration."""
+    lines = _aligned(text.split("\n"))
+    for fence in fences:
+        lines[fence.lines.start : fence.lines.stop] = [""] * len(fence.lines)
+    others = [fence for fence in fences if fence not in code and not fence.language]
+    places = (
+        [fence.text for fence in others if fence.label.startswith("json")],
+        [*(fence.text for fence in others), *(["\n".join(lines)] if fences or not code else [])],
+    )
+    found = (declaration_in(each for text in texts for each in objects_in(text)) for texts in places)
+    return next(filter(None, found), None)

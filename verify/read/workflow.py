@@ -1,0 +1,102 @@
+"""One workflow, read from its file."""
+
+import contextlib
+import hashlib
+import os
+import re
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.scenarios.text import decode
+from causalverify.verify.read.declaration import Declaration, declaration_in
+from causalverify.verify.read.discovery import Source
+from causalverify.verify.read.notebook import read_notebook
+from causalverify.verify.read.objects import objects_in
+from causalverify.verify.read.reply import read_reply
+
+_MEGABYTE = 1024 * 1024
+_LARGEST_MB = 1
+_LARGEST_NOTEBOOK_MB = 64  # most of a notebook is stored plots
+_REPLIES = (".md", ".txt")
+_CODING = re.compile(r"\A((?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
+
+
+@dataclass(frozen=True)
+class Workflow:
+    """`fault` says why there is nothing to run. It is the model's; a file that we cannot open raises OSError."""
+
+    text: str = ""
+    language: str | None = None
+    script: str = ""
+    declaration: Declaration | None = None
+    fault: str | None = None
+    cut_off: bool = False
+
+
+def read_workflow(source: Source) -> Workflow:
+    suffix = source.path.suffix.lower()
+    try:
+        text = _text(source.path)
+    except InputError as error:
+        return Workflow(declaration=_design_beside(source), fault=str(error))
+    if suffix in _REPLIES:
+        reply = read_reply(text)
+        fault = None if reply.script.strip() else "the reply holds no Python or R code"
+        declaration = reply.declaration or _design_beside(source)
+        return Workflow(text, reply.language, _as_utf8(reply.script), declaration, fault, reply.cut_off)
+    try:
+        language, script = read_notebook(text) if suffix == ".ipynb" else ("r" if suffix == ".r" else "python", text)
+    except InputError as error:
+        return Workflow(declaration=_design_beside(source), fault=str(error))
+    if len(script) > _LARGEST_MB * _MEGABYTE:
+        return Workflow(declaration=_design_beside(source), fault=f"its code is larger than {_LARGEST_MB} MB")
+    fault = None if script.strip() else "the file holds no code"
+    return Workflow("", language, _as_utf8(script), _design_beside(source), fault)
+
+
+def source_digest(source: Source) -> str:
+    """Changes when the workflow or the design beside it does."""
+    digest = hashlib.sha256()
+    for path in (source.path, source.design_path):
+        with contextlib.suppress(OSError):
+            digest.update(hashlib.sha256(_bytes(path)).digest())
+        digest.update(b".")
+    return digest.hexdigest()
+
+
+def _design_beside(source: Source) -> Declaration | None:
+    try:
+        return declaration_in(objects_in(_text(source.design_path)))
+    except (FileNotFoundError, InputError):
+        return None
+
+
+def _text(path: Path) -> str:
+    raw = _bytes(path)
+    if len(raw) > _largest_mb(path) * _MEGABYTE:
+        raise InputError(f"the file is larger than {_largest_mb(path)} MB, which no reply is")
+    text = decode(raw).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\x1a")
+    if not text.strip():
+        raise InputError("the file is empty")
+    if "\0" in text or len(re.findall("[\x01-\x08\x0e-\x1a\ufffd]", text)) > len(text) / 50:
+        raise InputError("the file is binary, not text")
+    return text.encode(errors="replace").decode()
+
+
+def _bytes(path: Path) -> bytes:
+    """At most one byte past the limit. A pipe or a device is not waited for."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise OSError(0, "it is not a regular file")
+    with path.open("rb") as file:
+        return file.read(min(os.fstat(file.fileno()).st_size, _largest_mb(path) * _MEGABYTE) + 1)
+
+
+def _largest_mb(path: Path) -> int:
+    return _LARGEST_NOTEBOOK_MB if path.suffix.lower() == ".ipynb" else _LARGEST_MB
+
+
+def _as_utf8(script: str) -> str:
+    """The script is written out as UTF-8, whatever it came in, so a line that says otherwise has to follow."""
+    return _CODING.sub(r"\1utf-8", script.encode(errors="replace").decode())
