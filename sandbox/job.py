@@ -40,7 +40,8 @@ class Prelude:
     """Trusted Python source, opaque to the back end. Scripts inherit it in memory, so it holds no secret.
 
     `warm_up` only saves time: its steps run once, in order, and jobs that share leading steps share that work. A step
-    that fails or leaves a thread or a file open is left out. `each_run` runs in the container, just before the script.
+    that fails, or leaves a thread, an open file or shared memory, is left out. `each_run` runs in the container, just
+    before the script; if it fails, that is a `SandboxError`.
     """
 
     warm_up: tuple[str, ...] = ()
@@ -52,7 +53,7 @@ class Job:
     """One script, run once for each draw: the files, by name, that lie beside it.
 
     With `on_message`, descriptor 3 of the script is a socket. Each line written to it is passed to the function, and
-    the answer comes back as a line.
+    the answer comes back as a line. What the function raises ends the run and is raised by `Backend.run`.
     """
 
     script: str

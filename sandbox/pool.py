@@ -17,7 +17,6 @@ from causalverify.sandbox.worker import wire
 
 _MAIN = Path(__file__).parent / "worker" / "main.py"
 _MOST_INTERPRETERS = 32
-_WARM_UP_SECONDS = 300
 
 Steps = tuple[str, ...]
 
@@ -55,7 +54,7 @@ class Pool:
             channel.close()
             raise
         with self._lock:
-            self._idle.append(channel)
+            channel.close() if self.closed else self._idle.append(channel)
 
     def interpreter(self, steps: Steps) -> socket.socket:
         """A new handle on the interpreter that has taken these steps. It lives until every handle is closed."""
@@ -65,12 +64,13 @@ class Pool:
                 future = self._warm.setdefault(steps, Future())
                 self._touch(steps)
             if mine:
-                self._warm_up(steps, future)
-            channel = future.result()
+                return self._warm_up(steps, future)
+            future.exception()  # waits
             with self._lock:
                 if self._warm.get(steps) is future:
-                    return channel.dup()
-        return self._root.dup()
+                    return future.result().dup()
+        with self._lock:
+            return self._root.dup()
 
     def close(self) -> None:
         with self._lock:
@@ -97,15 +97,21 @@ class Pool:
             self.close()
             raise
 
-    def _warm_up(self, steps: Steps, future: Future[socket.socket]) -> None:
+    def _warm_up(self, steps: Steps, future: Future[socket.socket]) -> socket.socket:
         try:
             with self.interpreter(steps[:-1]) as parent:
-                future.set_result(_derive(parent, steps[-1]))
+                channel = _derive(parent, steps[-1])
+            handle = channel.dup()  # first, since it may be dropped at once
         except BaseException as error:
+            with self._lock:
+                self._warm.pop(steps, None)  # those who wait try for themselves, and meet no stale Ctrl-C
             future.set_exception(error)
+            raise
+        future.set_result(channel)
         with self._lock:
             self._touch(steps)
-            self._evict(keep=_MOST_INTERPRETERS)
+            self._evict(keep=0 if self.closed else _MOST_INTERPRETERS)
+        return handle
 
     def _touch(self, steps: Steps) -> None:
         """Shorter prefixes count as more recent, since more jobs can build on them."""
@@ -116,9 +122,7 @@ class Pool:
     def _evict(self, keep: int) -> None:
         ready = [steps for steps, future in self._warm.items() if future.done()]
         for steps in ready[: max(0, len(ready) - keep)]:
-            future = self._warm.pop(steps)
-            if not future.exception():
-                future.result().close()
+            self._warm.pop(steps).result().close()
 
 
 def _fork(parent: socket.socket, request: tuple[str, ...]) -> socket.socket:
@@ -131,7 +135,7 @@ def _fork(parent: socket.socket, request: tuple[str, ...]) -> socket.socket:
 def _derive(parent: socket.socket, step: str) -> socket.socket:
     """The interpreter that took one more step, or the parent again if that step is unfit."""
     with _fork(parent, ("warm", step)) as channel:
-        return channel.dup() if wire.answers(channel, _WARM_UP_SECONDS) else parent.dup()
+        return channel.dup() if wire.answers(channel) else parent.dup()
 
 
 def _map_ids(pid: int) -> None:

@@ -46,7 +46,9 @@ def view(hidden: Iterable[Path]) -> dict[str, object]:
     """The worker's plan of the file system: what to bind, what to mask inside it, and which links to restore."""
     binds = _outermost(_runtime_paths())
     links = {str(link): os.readlink(link) for link in _links(Path(sys.executable)) if not _inside(link, binds)}
-    secrets = [path.resolve() for path in (*hidden, *_own_files(), *_unused_libraries()) if path.exists()]
+    secrets = [
+        Path(path).resolve() for path in (*hidden, *_own_files(binds), *_unused_libraries()) if os.path.exists(path)
+    ]
     masks = [
         bind / secret.relative_to(bind.resolve())
         for bind in binds
@@ -60,7 +62,7 @@ def _runtime_paths() -> Iterator[Path]:
     prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
     python = [*(Path(prefix, part) for prefix in prefixes for part in _IN_PREFIX), *_libraries()]
     wanted = [*map(Path, _SYSTEM), *python, *(path.resolve() for path in [*python, Path(sys.executable)])]
-    return (path for path in wanted if path.exists())
+    return (path for path in wanted if os.path.exists(path))
 
 
 def _libraries() -> list[Path]:
@@ -69,7 +71,7 @@ def _libraries() -> list[Path]:
 
 def _user_site() -> list[Path]:
     folder = Path(site.getusersitepackages())
-    return [folder] if site.ENABLE_USER_SITE and folder.is_dir() else []
+    return [folder] if site.ENABLE_USER_SITE and os.path.isdir(folder) else []
 
 
 def _unused_libraries() -> list[Path]:
@@ -78,8 +80,10 @@ def _unused_libraries() -> list[Path]:
     return [path for path in map(Path, site.getsitepackages([sys.base_prefix])) if path.resolve() not in used]
 
 
-def _own_files() -> list[Path]:
-    return [_OWN_PACKAGE, *(folder / "causalverify" for folder in _libraries())]
+def _own_files(binds: Iterable[Path]) -> list[Path]:
+    """This copy, and any that another Python among the system's libraries has installed."""
+    others = [folder for bind in binds for folder in bind.glob("python*/*-packages")]
+    return [_OWN_PACKAGE, *(folder / "causalverify" for folder in (*_libraries(), *others))]
 
 
 def _library_path() -> dict[str, str]:

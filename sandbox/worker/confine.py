@@ -1,9 +1,10 @@
 """Turn a fork of a warm interpreter into an unprivileged process inside its container."""
 
 import fcntl
+import math
 import os
 import resource
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from . import filesystem, kernel, seccomp
 
@@ -23,19 +24,15 @@ def enter(container: int, limits: Mapping[str, int]) -> None:
     kernel.keep_capabilities([])
     kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
     _set_limits(limits)
-
-
-def seal() -> None:
-    """Apart from `enter`, because the filter refuses the memory files that carry our own messages."""
     seccomp.install()
 
 
-def keep_only(streams: Sequence[int]) -> None:
-    """The streams become descriptors 1, 2 and so on. All else but standard input is closed."""
-    spares = [fcntl.fcntl(stream, fcntl.F_DUPFD, len(streams) + 1) for stream in streams]
-    for number, spare in enumerate(spares, start=1):
+def keep_only(descriptors: Mapping[int, int]) -> None:
+    """Each value takes its key as its number. All else is closed."""
+    spares = {number: fcntl.fcntl(old, fcntl.F_DUPFD, max(descriptors) + 1) for number, old in descriptors.items()}
+    for number, spare in spares.items():
         os.dup2(spare, number)
-    kernel.close_all_but(range(3, len(streams) + 1))
+    kernel.close_all_but(number for number in descriptors if number > 2)
 
 
 def _enter_own_user_namespace() -> None:
@@ -51,8 +48,8 @@ def _set_limits(limits: Mapping[str, int]) -> None:
     descriptor = os.open("/proc/self/statm", os.O_RDONLY)
     inherited = int(os.read(descriptor, 256).split()[5]) * resource.getpagesize()
     os.close(descriptor)
-    _cap(resource.RLIMIT_DATA, inherited + (limits["memory_mb"] + _RESERVED_MB) * _MEGABYTE)
-    _cap(resource.RLIMIT_CPU, limits["cpu_seconds"] + 1)
+    _cap(resource.RLIMIT_DATA, inherited + (math.ceil(limits["memory_mb"]) + _RESERVED_MB) * _MEGABYTE)
+    _cap(resource.RLIMIT_CPU, math.ceil(limits["cpu_seconds"]) + 1)
     _cap(resource.RLIMIT_NPROC, limits["processes"])
     _cap(resource.RLIMIT_NOFILE, _OPEN_FILES)
     _cap(resource.RLIMIT_CORE, 0)

@@ -23,8 +23,10 @@ _ETC = {
     "hosts": "127.0.0.1 localhost sandbox\n",
 }
 
-# Parts of the runtime that lie under /tmp or /dev/shm, and would vanish under a run's own.
+# Parts of the runtime that lie where a run's own scratch space goes, and would vanish under it.
+_COVERED = tuple(f"{folder}/" for folder in (_SCRATCH, *_TEMPORARY))
 _covered: list[str] = []
+_covered_links: dict[str, str] = {}
 
 
 def enter_root(binds: list[str], masks: list[str], links: Mapping[str, str]) -> None:
@@ -38,7 +40,8 @@ def enter_root(binds: list[str], masks: list[str], links: Mapping[str, str]) -> 
     kernel.make_read_only(_STAGE)
     _mount_proc(_STAGE)  # the kernel lets a container mount its own only where one is already visible
     kernel.replace_root(_STAGE)
-    _covered.extend(path for path in binds if path.startswith(tuple(f"{folder}/" for folder in _TEMPORARY)))
+    _covered.extend(path for path in binds if path.startswith(_COVERED))
+    _covered_links.update({link: target for link, target in links.items() if link.startswith(_COVERED)})
     _mount_scratch(megabytes=256, files=4096)  # for caches that libraries write while they warm up
 
 
@@ -60,9 +63,13 @@ def _write_skeleton(links: Mapping[str, str]) -> None:
         os.makedirs(_STAGE + folder)
     for name, text in _ETC.items():
         Path(_STAGE, "etc", name).write_text(text)
+    _link(links, _STAGE)
+
+
+def _link(links: Mapping[str, str], root: str) -> None:
     for link, target in links.items():
-        os.makedirs(os.path.dirname(_STAGE + link), exist_ok=True)
-        os.symlink(target, _STAGE + link)
+        os.makedirs(os.path.dirname(root + link), exist_ok=True)
+        os.symlink(target, root + link)
 
 
 def _mount_scratch(megabytes: int, files: int) -> None:
@@ -75,6 +82,7 @@ def _mount_scratch(megabytes: int, files: int) -> None:
         os.chmod(source, 0o1777)
         kernel.mount(source, target, flags=kernel.BIND)
     _bind(covered, "")
+    _link(_covered_links, "")
     os.chdir(WORK)
 
 

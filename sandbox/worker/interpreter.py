@@ -1,13 +1,17 @@
 """A warm interpreter: it forks scripts, supervisors, and interpreters that are one step warmer."""
 
+import contextlib
 import gc
 import os
 import select
+import signal
 import socket
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from . import confine, kernel, script, supervisor, wire
+
+_WARM_UP_SECONDS = 300
 
 
 def serve(channel: socket.socket) -> NoReturn:
@@ -50,13 +54,18 @@ class _Interpreter:
             os.close(descriptor)
 
     def _run(self, request: dict[str, Any], descriptors: list[int]) -> None:
-        report, container, *streams = descriptors
-        if not _is_alone():
-            raise OSError("a thread started in a warm interpreter, so its forks could hang")
-        pid = kernel.fork(lambda: _become_script(request, report, container, streams), container)
+        container, report, starter, *streams = descriptors
+        channel = socket.socket(fileno=os.dup(report))
+        try:
+            if not _is_alone():
+                raise OSError("a thread started in a warm interpreter, so its forks could hang")
+            pid = kernel.fork(lambda: _become_script(request, container, starter, streams), container)
+        except OSError as error:  # the container may be gone already, which must not end other jobs' runs
+            _tell(channel, ("failed", f"a script's process could not be made: {error}"))
+            return
         ended = kernel.pidfd(pid)
         self._poller.register(ended, select.POLLIN)
-        self._runs[pid] = ended, socket.socket(fileno=os.dup(report))
+        self._runs[pid] = ended, channel
 
     def _reap(self) -> None:
         while True:
@@ -73,11 +82,12 @@ class _Interpreter:
         ended, report = self._runs.pop(pid)
         self._poller.unregister(ended)
         os.close(ended)
-        with report:
-            try:
-                wire.send(report, ("ended", ending))
-            except ConnectionError:
-                return  # its supervisor is gone, which the host finds out for itself
+        _tell(report, ("ended", ending))
+
+
+def _tell(report: socket.socket, message: object) -> None:
+    with report, contextlib.suppress(ConnectionError):  # the host finds out for itself that a supervisor is gone
+        wire.send(report, message)
 
 
 def _fork_with(descriptor: int, role: Callable[[socket.socket], object]) -> None:
@@ -89,27 +99,34 @@ def _fork_with(descriptor: int, role: Callable[[socket.socket], object]) -> None
 
 
 def _warm_up(channel: socket.socket, step: str) -> None:
-    """Ends without a word if the step is unfit. An open file would share its position between runs."""
-    descriptors = os.listdir("/proc/self/fd")
+    """Ends without a word if the step is unfit."""
+    before = _shared_by_forks()
+    script.discount_our_frames()
+    signal.alarm(_WARM_UP_SECONDS)
     exec(step, {})  # noqa: S102
+    signal.alarm(0)
     gc.collect()
-    if _is_alone() and os.listdir("/proc/self/fd") == descriptors:
+    if _is_alone() and _shared_by_forks() == before:
         serve(channel)
+
+
+def _shared_by_forks() -> tuple[list[str], list[bytes]]:
+    """Open files and shared memory, through which one run could reach another."""
+    with open("/proc/self/maps", "rb") as maps:
+        shared = [line for line in maps if line.split()[1][1::2] == b"ws"]
+    return os.listdir("/proc/self/fd"), shared
 
 
 def _is_alone() -> bool:
     return len(os.listdir("/proc/self/task")) == 1
 
 
-def _become_script(request: dict[str, Any], report: int, container: int, streams: list[int]) -> None:
-    with socket.socket(fileno=report) as channel:
-        try:
-            confine.enter(container, request["limits"])
-            launch = script.prepare(request["each_run"], cold=request["cold"])
-            wire.send(channel, ("confined", None))
-            confine.seal()
-        except BaseException as error:
-            wire.send(channel, ("failed", f"a container could not be entered: {error}"))
-            raise
-    confine.keep_only(streams)
-    launch()
+def _become_script(request: dict[str, Any], container: int, starter: int, streams: list[int]) -> None:
+    try:
+        confine.enter(container, request["limits"])
+        stdin = os.open(os.devnull, os.O_RDONLY)
+        confine.keep_only({**dict(enumerate([stdin, *streams])), script.STARTER: starter})
+        starter = script.STARTER
+        (script.run_cold if request["cold"] else script.run_warm)(request["each_run"])
+    except BaseException as error:
+        os.write(starter, ascii(error).encode()[:1000])

@@ -1,109 +1,128 @@
 """Run the script as `python script.py` would: in this fork, or for a cold run in a fresh interpreter."""
 
-import atexit
 import builtins
-import contextlib
-import gc
 import importlib.machinery
-import io
 import os
-import signal
 import sys
 import types
-from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from . import kernel
+from . import shutdown
 from .filesystem import SCRIPT, WORK
 
+# Written to the starter, a pipe to the supervisor, just before the script's first line. Until then any failure is ours.
+STARTED = b"\0"
+STARTER = 100
+
 _PATH = f"{WORK}/{SCRIPT}"
+_RECURSION_LIMIT = sys.getrecursionlimit()
 _STARTUP = "/sandbox/startup"
 # It takes itself off the path, so that interpreters started by the script do not repeat the prelude.
-_SITECUSTOMIZE = "import os, sys\nsys.path.remove(os.environ.pop('PYTHONPATH'))\nexec({prelude!r}, {{}})\n"
-_STREAM = io.FileIO.__mro__[-2]  # the C base class; a check against the abstract one would run Python code
-_FLUSH_FAILED = 120
+_SITECUSTOMIZE = """
+import os, sys
+try:
+    sys.path.remove(os.environ.pop("PYTHONPATH"))
+    this = sys.modules.pop("sitecustomize")
+    try:
+        import sitecustomize
+    except Exception:
+        sys.modules["sitecustomize"] = this
+    exec({prelude!r}, {{}})
+except BaseException as error:
+    os.write({starter}, ascii(error).encode()[:1000])
+    os._exit(1)
+os.write({starter}, {started!r})
+os.close({starter})
+"""
 
 
-def prepare(each_run: str, *, cold: bool) -> Callable[[], NoReturn]:
-    if not cold:
-        exec(each_run, {})  # noqa: S102
-        return _run_here
+def run_cold(each_run: str) -> NoReturn:
     os.mkdir(_STARTUP)
-    Path(_STARTUP, "sitecustomize.py").write_text(_SITECUSTOMIZE.format(prelude=each_run), encoding="utf-8")
-    return lambda: os.execve(sys.executable, [sys.executable, SCRIPT], {**os.environ, "PYTHONPATH": _STARTUP})
+    source = _SITECUSTOMIZE.format(prelude=each_run, starter=STARTER, started=STARTED)
+    Path(_STARTUP, "sitecustomize.py").write_text(source, encoding="utf-8")
+    os.execve(sys.executable, [sys.executable, SCRIPT], {**os.environ, "PYTHONPATH": _STARTUP})
 
 
-def _run_here() -> NoReturn:
-    main = _become_main()
-    code = _execute(main)
-    if "threading" in sys.modules:
-        sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
-    _release(main)
-    if not _flush_standard_streams():
-        code = _FLUSH_FAILED
-    if code is None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGINT)
-    os._exit((code or 0) & 0xFF)
+def run_warm(each_run: str) -> NoReturn:
+    _become_main()
+    discount_our_frames()
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()  # unlike `random`, it does not reseed itself in a fork
+    if each_run:
+        exec(each_run, {})  # noqa: S102
+    sys.path.insert(0, WORK)
+    with open(_PATH, "rb") as file:
+        source = file.read()
+    os.write(STARTER, STARTED)
+    os.close(STARTER)
+    try:
+        shutdown.leave(_execute(source))
+    finally:
+        os._exit(1)  # the starter's number may be a file of the script's by now
 
 
-def _become_main() -> types.ModuleType:
+def _become_main() -> None:
     main = types.ModuleType("__main__")
     loader = importlib.machinery.SourceFileLoader("__main__", _PATH)
-    vars(main).update(__file__=_PATH, __cached__=None, __loader__=loader, __builtins__=builtins, __annotations__={})
+    vars(main).update(__file__=_PATH, __cached__=None, __loader__=loader, __builtins__=builtins)
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
     sys.modules["__main__"] = main
+    if "__mp_main__" in sys.modules:  # multiprocessing's alias, through which it unpickles the script's classes
+        sys.modules["__mp_main__"] = main
     sys.argv[:] = [SCRIPT]
     sys.orig_argv[:] = [sys.executable, SCRIPT]
-    sys.path.insert(0, WORK)
-    return main
 
 
-def _execute(main: types.ModuleType) -> int | None:
+def _execute(source: bytes) -> int | None:
     """The exit code, or None after an uncaught KeyboardInterrupt, which Python ends with the signal itself."""
     try:
-        with open(_PATH, "rb") as file:
-            source = file.read()
-        exec(compile(source, _PATH, "exec", dont_inherit=True), vars(main))  # noqa: S102
+        exec(compile(source, _PATH, "exec", dont_inherit=True), vars(sys.modules["__main__"]))  # noqa: S102
     except SystemExit as request:
         return _exit_code(request)
     except BaseException as error:
-        failure = error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
+        failure = _without_our_frame(error)
     else:
         return 0
+    return _report(failure)
+
+
+def discount_our_frames() -> None:
+    """They lie under a script's, more with each warm-up step, and must not use up its recursion limit."""
+    frame: types.FrameType | None = sys._getframe()
+    depth = 0
+    while frame:
+        frame, depth = frame.f_back, depth + 1
+    sys.setrecursionlimit(_RECURSION_LIMIT + depth + 2)  # and two between here and the script
+
+
+def _without_our_frame(error: BaseException) -> BaseException:
+    return error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
+
+
+def _report(failure: BaseException) -> int | None:
     try:
         sys.excepthook(type(failure), failure, failure.__traceback__)
     except SystemExit as request:
         return _exit_code(request)
+    except BaseException as error:
+        _complain("Error in sys.excepthook:")
+        sys.__excepthook__(type(error), error, _without_our_frame(error).__traceback__)
+        _complain("\nOriginal exception was:")
+        sys.__excepthook__(type(failure), failure, failure.__traceback__)
     return None if isinstance(failure, KeyboardInterrupt) else 1
 
 
 def _exit_code(request: SystemExit) -> int:
     if request.code is None or isinstance(request.code, int):
         return request.code or 0
-    print(request.code, file=sys.stderr)
+    _complain(request.code)
     return 1
 
 
-def _release(main: types.ModuleType) -> None:
-    """Finalise what the script made, as shutdown would, without the cost of tearing the libraries down."""
-    for stream in [item for item in gc.get_objects() if issubclass(type(item), _STREAM)]:
-        with contextlib.suppress(Exception):
-            stream.flush()
-    names = vars(main)
-    for name in reversed(list(names)):  # latest first, so that a finaliser still finds what it was built on
-        if name != "__builtins__":
-            names.pop(name, None)
-    gc.collect()
-
-
-def _flush_standard_streams() -> bool:
-    kernel.flush_c_streams()
+def _complain(text: object) -> None:
     try:
-        for stream in (sys.stdout, sys.stderr):
-            if stream is not None and not getattr(stream, "closed", False):
-                stream.flush()
+        print(text, file=sys.stderr or sys.__stderr__)
     except Exception:
-        return False
-    return True
+        return  # the script closed or broke the stream

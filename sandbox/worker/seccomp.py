@@ -50,13 +50,16 @@ REFUSED = {
     "acct": (163, 89),
     "quotactl": (179, 60),
 }
-INSPECTED = {"clone": (56, 220), "socket": (41, 198), "socketpair": (53, 199)}
+INSPECTED = {"clone": (56, 220), "socket": (41, 198), "socketpair": (53, 199), "prlimit64": (302, 261)}
 # From 424 on, numbers are the same everywhere. All but these are answered as an older kernel would, and libraries
 # fall back. That covers clone3, whose flags a filter cannot read, io_uring, the new mount calls and the x32 calls.
 _FIRST_NEW = 424
 NEW_AND_ALLOWED = {"pidfd_send_signal": 424, "pidfd_open": 434, "close_range": 436, "faccessat2": 439}
 
 _NAMESPACE_FLAGS = kernel.SURROUNDINGS | kernel.NEW_USER | kernel.NEW_PIDS | 0x2000000  # and cgroups
+# A child given to the warm interpreter would lie unreaped, and its container could never be removed.
+_CLONE_PARENT = 0x8000
+_INIT = 1  # a script that ended its init by a limit would pass for a fault of the sandbox
 # Families that a network namespace confines. AF_VSOCK, for one, would reach the hypervisor.
 _FAMILIES = (socket.AF_UNIX, socket.AF_INET, socket.AF_INET6)
 
@@ -81,7 +84,8 @@ def _assemble(machine: int) -> bytes:
     rules = {
         **{numbers[machine]: refuse for numbers in REFUSED.values()},
         **dict.fromkeys(NEW_AND_ALLOWED.values(), allow),
-        INSPECTED["clone"][machine]: [argument, *_when(_IF_ANY_BIT, _NAMESPACE_FLAGS, refuse), *allow],
+        INSPECTED["clone"][machine]: [argument, *_when(_IF_ANY_BIT, _NAMESPACE_FLAGS | _CLONE_PARENT, refuse), *allow],
+        INSPECTED["prlimit64"][machine]: [argument, *_when(_IF_EQUAL, _INIT, refuse), *allow],
         INSPECTED["socket"][machine]: families,
         INSPECTED["socketpair"][machine]: families,
     }

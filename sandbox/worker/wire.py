@@ -3,9 +3,9 @@
 A message is one datagram, so several senders can share a channel. Its body travels in a memory file, at any size.
 """
 
+import array
 import marshal
 import os
-import select
 import socket
 from collections.abc import Sequence
 from typing import Any
@@ -14,14 +14,18 @@ _MOST_DESCRIPTORS = 8
 
 
 def pair() -> tuple[socket.socket, socket.socket]:
-    return socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    ends = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    for end in ends:
+        end.setblocking(True)  # whatever default time-out the host program has set
+    return ends
 
 
 def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
     with open(os.memfd_create("message"), "wb") as body:
         body.write(marshal.dumps(message))
         body.flush()
-        socket.send_fds(channel, [b"."], [body.fileno(), *descriptors])
+        rights = array.array("i", [body.fileno(), *descriptors])
+        channel.sendmsg([b"."], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, rights)], socket.MSG_NOSIGNAL)
 
 
 def receive(channel: socket.socket) -> tuple[Any, list[int]]:
@@ -35,11 +39,9 @@ def receive(channel: socket.socket) -> tuple[Any, list[int]]:
         return marshal.loads(body.read()), descriptors[1:]
 
 
-def answers(channel: socket.socket, seconds: float) -> bool:
-    """Whether the other side says anything in time, as opposed to ending or hanging."""
-    poller = select.poll()
-    poller.register(channel, select.POLLIN)
+def answers(channel: socket.socket) -> bool:
+    """Whether the other side says anything, as opposed to ending."""
     try:
-        return bool(poller.poll(seconds * 1000) and receive(channel))
+        return bool(receive(channel))
     except (EOFError, ConnectionError):
         return False
