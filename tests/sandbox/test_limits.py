@@ -1,0 +1,103 @@
+"""Each limit stops a flood. Every flood also stops by itself."""
+
+import pytest
+
+from causalverify.sandbox import Job, Limits
+
+MB = 2**20
+
+
+def test_cpu_time_is_summed_over_children_and_earlier_output_is_kept(box):
+    script = """
+        import os, time
+        print("before")
+        for _ in range(6):
+            if not os.fork():
+                while time.process_time() < 0.4: pass
+                os._exit(0)
+        time.sleep(30)
+    """
+    outcome = box.once(script, limits=Limits(cpu_seconds=1))
+    assert (outcome.status, outcome.stdout) == ("cpu_limit", b"before\n")
+    assert outcome.cpu_seconds >= 1
+
+
+def test_each_process_has_a_hard_cpu_limit_too(box):
+    assert box.says("import resource; print(resource.getrlimit(0))", limits=Limits(cpu_seconds=7)) == "(8, 8)"
+
+
+@pytest.mark.parametrize("stall", ["os.close(1); os.close(2); time.sleep(30)", "signal.raise_signal(signal.SIGSTOP)"])
+def test_wall_time(box, stall):
+    outcome = box.once(f"import os, signal, time; {stall}", limits=Limits(wall_seconds=0.05))
+    assert (outcome.status, outcome.exit_code) == ("wall_limit", -9)
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        "block = b'x' * 96 * 2**20",
+        "os.fork(); os.fork(); block = b'x' * 24 * 2**20",
+        "block = mmap.mmap(-1, 96 * 2**20)\nfor _ in range(96): block.write(bytes(2**20))",
+    ],
+    ids=["private", "spread over children", "shared"],
+)
+def test_memory(box, flood):
+    outcome = box.once(f"import mmap, os, time\n{flood}\ntime.sleep(30)", limits=Limits(memory_mb=64))
+    assert outcome.status == "memory_limit"
+    assert outcome.peak_memory_mb > 64
+
+
+def test_a_huge_reservation_is_refused_and_a_modest_one_is_free(box):
+    script = "import mmap, time; block = mmap.mmap(-1, {} * 2**20, mmap.MAP_PRIVATE); time.sleep(0.15)"
+    assert b"Cannot allocate memory" in box.once(script.format(2048), limits=Limits(memory_mb=64)).stderr
+    assert box.once(script.format(512), limits=Limits(memory_mb=64)).status == "ok"
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["os.fork() or (time.sleep(30), os._exit(0))", "threading.Thread(target=time.sleep, args=[30]).start()"],
+    ids=["processes", "threads"],
+)
+def test_processes(box, start):
+    script = f"""
+        import os, threading, time
+        for started in range(40):
+            try:
+                {start}
+            except (OSError, RuntimeError):
+                break
+        print(started)
+        os._exit(0)
+    """
+    assert box.says(script, limits=Limits(processes=8)) == "7"
+
+
+@pytest.mark.parametrize(("size", "least", "most"), [(MB, 4, 5), (0, 20, 32)], ids=["bytes", "files"])
+def test_disk_is_capped_over_all_folders_and_inputs_do_not_count(box, size, least, most):
+    script = f"""
+        for made in range(64):
+            try:
+                with open(f"{{['.', '/tmp', '/dev/shm'][made % 3]}}/flood{{made}}", "wb") as file:
+                    file.write(bytes({size}))
+            except OSError as error:
+                print(made, error.strerror)
+                break
+    """
+    inputs = {"large": bytes(6 * MB), **{f"small{number}": b"x" for number in range(40)}}
+    made, why = box.says(script, inputs, limits=Limits(disk_mb=4, files=32)).split(maxsplit=1)
+    assert why == "No space left on device"
+    assert least <= int(made) <= most
+
+
+def test_output_is_capped_over_both_streams(box):
+    script = "import os\nfor number in range(64): os.write(1 + number % 2, bytes(2**16))"
+    outcome = box.once(script, limits=Limits(output_mb=1))
+    assert (outcome.status, len(outcome.stdout + outcome.stderr)) == ("output_limit", MB)
+    assert len(box.says("print('x' * (2**20 - 1))", limits=Limits(output_mb=1))) == MB - 1
+
+
+def test_a_job_gets_its_own_limits_and_not_those_of_the_container_made_ahead(box):
+    script = "import shutil; print(shutil.disk_usage('.').total // 2**20)"
+    assert [box.says(script, limits=Limits(disk_mb=size)) for size in (50, 5, 5, 50)] == ["51", "6", "6", "51"]
+    outcomes = box.run(Job(script, [{}, {"large": bytes(3 * MB)}, {}], limits=Limits(disk_mb=5)))
+    assert [outcome.stdout for outcome in outcomes] == [b"6\n", b"9\n", b"6\n"]
