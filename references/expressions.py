@@ -1,10 +1,9 @@
 """The value of a parsed expression. Truth is 1 or 0 and, as in R and SQL, missing where an operand is."""
 
 import ast
-import functools
-import itertools
+import contextlib
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,8 @@ _ARITHMETIC: dict[type, Callable[[Array, Array], Array]] = {
     ast.Mult: operator.mul,
     ast.MatMult: operator.mul,
     ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
     ast.Pow: operator.pow,
 }
 _COMPARISONS: dict[type, Callable[[Array, Array], Array]] = {
@@ -35,14 +36,24 @@ _COMPARISONS: dict[type, Callable[[Array, Array], Array]] = {
     ast.GtE: operator.ge,
 }
 _TRANSFORMS: dict[str, Callable[[Array], Array]] = {
-    **dict.fromkeys(("i", "as_numeric"), np.positive),
+    **dict.fromkeys(("i", "as_numeric", "float"), np.positive),
     **dict.fromkeys(("int", "as_integer"), np.trunc),
     **dict.fromkeys(("log", "ln"), np.log),
     **dict.fromkeys(("asinh", "arcsinh"), np.arcsinh),
-    **{name: getattr(np, name) for name in ("abs", "exp", "expm1", "log10", "log1p", "sqrt", "square")},
+    **{
+        name: getattr(np, name) for name in ("abs", "exp", "expm1", "floor", "log2", "log10", "log1p", "sqrt", "square")
+    },
+    "center": lambda values: values - np.nanmean(values),
+    "scale": lambda values: (values - np.nanmean(values)) / np.nanstd(values, ddof=1),
 }
-_IS_MISSING = frozenset({"isna", "isnull", "isnan", "is_na", "missing"})
-_IS_PRESENT = frozenset({"notna", "notnull"})
+_OF_TWO: dict[str, Callable[[Array, Array], Array]] = {
+    **dict.fromkeys(("pow", "power"), np.power),
+    **dict.fromkeys(("maximum", "pmax"), np.maximum),
+    **dict.fromkeys(("minimum", "pmin"), np.minimum),
+}
+_IS_MISSING = frozenset({"isna", "isnull", "isnan", "is_na", "is_nan", "missing", "mi"})
+_IS_PRESENT = frozenset({"notna", "notnull", "complete_cases", "isfinite", "is_finite"})
+CONDITIONS = _IS_MISSING | _IS_PRESENT | {"isin", "inlist", "between", "inrange"}
 
 
 def evaluate(tree: ast.expr, frame: pd.DataFrame) -> Array:
@@ -68,6 +79,17 @@ def numeric(values: Array) -> Array:
     raise DesignError(f"it holds text where numbers are needed{where}")
 
 
+def is_categorical(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in CATEGORICAL
+
+
+def as_number(node: ast.expr, values: Array) -> Array:
+    """A factor is a number only if it is already a dummy."""
+    if is_categorical(node) and not np.isin(numeric(values)[~missing(values)], (0, 1)).all():
+        raise DesignError("it uses a factor of several levels where one number is needed")
+    return numeric(values)
+
+
 class _Evaluator:
     def __init__(self, frame: pd.DataFrame) -> None:
         self._frame = frame
@@ -75,9 +97,7 @@ class _Evaluator:
     def value(self, node: ast.expr) -> Array:
         match node:
             case Column(name=name):
-                column = self._frame[name]
-                kind = float if pd.api.types.is_numeric_dtype(column) else object
-                return np.asarray(column.to_numpy(dtype=kind, na_value=np.nan))
+                return _read(self._frame[name])
             case ast.Constant(value=str(text)):
                 return np.full(len(self._frame), text, dtype=object)
             case ast.Constant(value=int(number) | float(number)) if abs(number) < 1e300:
@@ -89,47 +109,89 @@ class _Evaluator:
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
                 return _ARITHMETIC[type(op)](self._number(left), self._number(right))
             case ast.BoolOp(op=op, values=operands):
-                return _join([self._truth(operand) for operand in operands], decisive=int(isinstance(op, ast.Or)))
+                return _join(map(self._truth, operands), decisive=int(isinstance(op, ast.Or)))
             case ast.Compare(left=left, ops=ops, comparators=others):
-                pairs = zip(ops, itertools.pairwise([left, *others]), strict=True)
-                return _join([self._compare(op, *sides) for op, sides in pairs], decisive=0)
+                return _join(self._links(left, ops, others), decisive=0)
             case ast.Call(func=ast.Name(id=name), args=arguments):
                 return self._call(name, arguments)
         raise DesignError("it uses more than columns, numbers, arithmetic, comparisons and the listed transforms")
 
     def _number(self, node: ast.expr) -> Array:
-        return numeric(self.value(node))
+        return as_number(node, self.value(node))
 
     def _truth(self, node: ast.expr) -> Array:
         return np.asarray(np.abs(np.sign(self._number(node))))
 
-    def _compare(self, op: ast.cmpop, left: ast.expr, right: ast.expr) -> Array:
-        if isinstance(op, ast.In | ast.NotIn):
-            found = _join([self._compare(ast.Eq(), left, member) for member in _members(right)], decisive=1)
-            return found if isinstance(op, ast.In) else 1 - found
-        first, second = self.value(left), self.value(right)
-        if type(op) not in _COMPARISONS:
-            raise DesignError("it uses `is`; write ==, notna(x) or isna(x)")
-        if is_text(first) != is_text(second):
-            first, second = numeric(first), numeric(second)
-        known = ~(missing(first) | missing(second))
-        result = np.full(len(known), np.nan)
-        result[known] = _COMPARISONS[type(op)](first[known], second[known])
-        return result
+    def _links(self, left: ast.expr, ops: list[ast.cmpop], others: list[ast.expr]) -> Iterator[Array]:
+        """Each operand is evaluated once, or nesting would take exponential time."""
+        values = self.value(left)
+        for op, right in zip(ops, others, strict=True):
+            if isinstance(op, ast.In | ast.NotIn) and len(ops) == 1:
+                found = self._among(values, _members(right))
+                yield found if isinstance(op, ast.In) else 1 - found
+            else:
+                yield _compare(type(op), values, values := self.value(right))
+
+    def _among(self, values: Array, members: list[ast.expr]) -> Array:
+        """A missing value is in no list, as in pandas, R and Stata."""
+        return np.nan_to_num(_join((self._equals(values, member) for member in members), decisive=1))
+
+    def _equals(self, values: Array, member: ast.expr) -> Array:
+        match member:
+            case ast.BinOp(low, ast.MatMult(), high):  # R's 1990:1995
+                first, last = np.sort([self._number(low), self._number(high)], axis=0)
+            case ast.Call(ast.Name("range"), [low, high]):
+                first, last = self._number(low), self._number(high) - 1
+            case _:
+                return _compare(ast.Eq, values, self.value(member))
+        return np.asarray((first <= numeric(values)) & (values <= last) & ((values - first) % 1 == 0), dtype=float)
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Array:
         match name, arguments:
             case _, [argument] if name in _TRANSFORMS:
                 return _TRANSFORMS[name](self._number(argument))
-            case _, [argument, *_] if name in CATEGORICAL:
+            case _, [first, second] if name in _OF_TWO:
+                return _OF_TWO[name](self._number(first), self._number(second))
+            case _, [argument] if name in CATEGORICAL:
                 return self.value(argument)
-            case _, [argument] if name in _IS_MISSING | _IS_PRESENT:
-                return np.asarray(missing(self.value(argument)) == (name in _IS_MISSING), dtype=float)
+            case _, [_, *_] if name in _IS_MISSING | _IS_PRESENT:
+                absent = _join((missing(evaluate(each, self._frame)) * 1.0 for each in arguments), decisive=1)
+                return absent if name in _IS_MISSING else 1 - absent
             case "isin", [argument, members]:
-                return self._compare(ast.In(), argument, members)
+                return self._among(self.value(argument), _members(members))
+            case "inlist", [argument, *listed] if listed:
+                return self._among(self.value(argument), listed)
             case "between" | "inrange", [argument, low, high]:
                 return self.value(ast.Compare(low, [ast.LtE(), ast.LtE()], [argument, high]))
-        raise DesignError(f"{name[:40]}() is not one of the transforms: {', '.join(sorted(_TRANSFORMS))}, notna, isna")
+            case "where" | "ifelse" | "if_else" | "cond", [condition, first, second]:
+                truth = self._truth(condition)
+                return np.where(np.isnan(truth), np.nan, np.where(truth, self._number(first), self._number(second)))
+        known = ", ".join(sorted([*_TRANSFORMS, *_OF_TWO, "between", "ifelse", "isin", "isna", "notna"]))
+        raise DesignError(f"{name[:40]}() with {len(arguments)} arguments is not one of the transforms: {known}")
+
+
+def _read(column: pd.Series) -> Array:
+    """Numbers and truth values become floats however they are stored. All else, dates too, becomes text."""
+    if isinstance(column, pd.DataFrame):
+        raise DesignError(f"the data have several columns called {column.columns[0]!r}")
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype == object:
+        column = column.astype(object).where(column.notna(), None).convert_dtypes()
+    if pd.api.types.is_numeric_dtype(column) or column.isna().all():
+        return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+    return np.where(column.isna(), np.nan, column.astype(str).to_numpy(dtype=object))
+
+
+def _compare(op: type, first: Array, second: Array) -> Array:
+    if op not in _COMPARISONS:
+        raise DesignError("it uses `is`, or `in` within a chain; write ==, notna(x) or isna(x), joined by `and`")
+    if is_text(first) != is_text(second):
+        with contextlib.suppress(ValueError):  # year == "2010" means what it says
+            first, second = first.astype(float), second.astype(float)
+        first, second = numeric(first), numeric(second)
+    known = ~(missing(first) | missing(second))
+    result = np.full(len(known), np.nan)
+    result[known] = _COMPARISONS[op](first[known], second[known])
+    return result
 
 
 def _members(node: ast.expr) -> list[ast.expr]:
@@ -141,8 +203,9 @@ def _members(node: ast.expr) -> list[ast.expr]:
     return [node]
 
 
-def _join(truths: list[Array], decisive: int) -> Array:
+def _join(truths: Iterable[Array], decisive: int) -> Array:
     """One decisive operand settles it (a 0 for "and", a 1 for "or"), whatever is missing in the others."""
-    settled = functools.reduce(operator.or_, (truth == decisive for truth in truths))
-    unknown = functools.reduce(operator.or_, map(np.isnan, truths))
+    settled = unknown = np.array(False)
+    for truth in truths:
+        settled, unknown = settled | (truth == decisive), unknown | np.isnan(truth)
     return np.where(settled, float(decisive), np.where(unknown, np.nan, 1.0 - decisive))

@@ -31,8 +31,14 @@ class Sample:
     def __len__(self) -> int:
         return len(self.outcome)
 
+    def check_varies(self, *roles: str) -> None:
+        for role in roles:
+            if np.ptp(getattr(self, role)) == 0:
+                raise DesignError("it has the same value in every row used, so there is nothing to compare", role)
+
     def covariates_and_dummies(self) -> Array:
-        check_size(len(self), self.covariates.shape[1] + sum(groups.max() for groups in self.effects))
+        with blame("covariates"):
+            check_size(len(self), self.covariates.shape[1] + sum(groups.max() for groups in self.effects))
         return np.column_stack([self.covariates, *(_dummies(groups)[:, 1:] for groups in self.effects)])
 
 
@@ -49,16 +55,23 @@ def select(design: Design, data: Data, among: Array | None = None) -> Sample:
         raise DesignError("some weights are negative", "weights")
     rows &= numbers["weights"] > 0
     if not rows.any():
-        raise DesignError("no row is left once the filter is applied and rows with missing values are dropped")
+        raise _no_rows(design, data, numbers, terms)
+    if any(term.values is not None for term in terms["cluster"]):
+        raise DesignError("it holds a slope where groups are needed", "cluster")
     clusters = effects_of(terms["cluster"], rows)
     if len(clusters) > 1:
         raise DesignError("this version clusters on one column only", "cluster")
+    controls = terms["fixed_effects"] + terms["covariates"]
+    with blame("covariates"):
+        covariates = slopes_of(controls, rows)
+    with blame("instruments"):
+        instruments = slopes_of(terms["instruments"], rows, dummies=True)
     return Sample(
         rows=rows,
         **{role: values[rows] for role, values in numbers.items()},
-        covariates=slopes_of(terms["covariates"], rows),
-        instruments=slopes_of(terms["instruments"], rows, dummies=True),
-        effects=effects_of(terms["fixed_effects"] + terms["covariates"], rows),
+        covariates=covariates,
+        instruments=instruments,
+        effects=effects_of(controls, rows),
         cluster=clusters[0] if clusters else None,
     )
 
@@ -107,6 +120,15 @@ def _read(design: Design, data: Data) -> tuple[dict[str, Array], dict[str, list[
         with blame(role):
             terms[role] = data.terms(getattr(design, role), as_groups=role in ("fixed_effects", "cluster"))
     return numbers, terms
+
+
+def _no_rows(design: Design, data: Data, numbers: dict[str, Array], terms: dict[str, list[Term]]) -> DesignError:
+    """Blames the role that keeps fewest rows."""
+    kept = {"sample": data.keeps(design.sample).sum(), "weights": (numbers["weights"] > 0).sum()}
+    kept |= {role: (~np.isnan(values)).sum() for role, values in numbers.items() if role != "weights"}
+    kept |= {role: min(term.present().sum() for term in group) for role, group in terms.items() if group}
+    problem = "no row is left once the filter is applied and rows with missing values are dropped"
+    return DesignError(problem, min(kept, key=kept.__getitem__))
 
 
 def _dummies(groups: Array) -> Array:
