@@ -82,7 +82,7 @@ class Projection:
         if not levels:
             return np.empty((0, 0))
         if levels > _MOST_MINOR_LEVELS:
-            raise TooLargeError(f"beside the largest, the fixed effects have over {_MOST_MINOR_LEVELS} levels")
+            raise TooLargeError(f"beside the largest, they have over {_MOST_MINOR_LEVELS} levels", "fixed_effects")
         overlap = self._major.T @ self._minor
         sizes, directions = np.linalg.eigh((self._minor.T @ self._minor - overlap.T @ overlap).toarray())
         kept = sizes > 1e-10

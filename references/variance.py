@@ -31,9 +31,13 @@ class Counts:
     rows: int
     clusters: int
     parameters: dict[str, int]
+    # Whether a nested effect has two rows in each level, so that first differences give the same estimate.
+    two_periods: bool = False
 
 
-def count(label: str, slopes: int, rank: int, effects: Sequence[Array], cluster: Array | None, rows: int) -> Counts:
+def count(
+    label: str, slopes: int, rank: int, effects: Sequence[Array], cluster: Array | None, rows: int, redundant: int = 0
+) -> Counts:
     """`rank` is that of all regressors together. Effects are nested if each level lies within one cluster."""
     levels = [int(groups.max()) for groups in effects]
     nested = [cluster is not None and _is_nested(groups, cluster) for groups in effects]
@@ -42,12 +46,13 @@ def count(label: str, slopes: int, rank: int, effects: Sequence[Array], cluster:
     parameters = {"all": everything, "rank": rank, "none": 0, "slopes": slopes, "slopes and constant": slopes + 1}
     if effects:
         parameters |= {"effects": everything - slopes, "all but the constant": everything - 1}
-        parameters |= {"not nested, no constant": not_nested - 1}
-        # statsmodels counts a dummy that the effects make redundant, as in `treated * post + C(unit) + C(year)`.
-        parameters |= {f"all and {extra} redundant": everything + extra for extra in (1, 2, 3)}
-    return Counts(
-        label, rows, 0 if cluster is None else int(cluster.max()) + 1, {**parameters, "not nested": not_nested}
-    )
+        parameters |= {"not nested, no constant": not_nested - 1, "effects, no constant": sum(levels)}
+    # statsmodels counts redundant columns, such as the dummies in `treated * post + C(unit) + C(year)`.
+    extras = sorted({redundant, *((1, 2, 3) if effects else ())} - {0})
+    parameters |= {f"all and {extra} redundant": everything + extra for extra in extras}
+    clusters = 0 if cluster is None else int(cluster.max()) + 1
+    paired = any(inside and (np.bincount(groups) == 2).all() for groups, inside in zip(effects, nested, strict=True))
+    return Counts(label, rows, clusters, {**parameters, "not nested": not_nested}, paired)
 
 
 @dataclass(frozen=True)
@@ -60,13 +65,15 @@ class Coefficient:
     direction: Array
     cluster: Array | None
     counts: Sequence[Counts]
+    # For two stages: the treatment and then the instruments, each less `span`.
+    first_stage: Array | None = None
 
     def classical(self, ways: Sequence[str] | None = None) -> Errors:
         spread = float(self.residuals @ self.residuals * (self.influence @ self.influence))
         return {
             _name("iid", way, "all", counts): math.sqrt(spread / (counts.rows - parameters))
             for counts in self.counts
-            for way, parameters in counts.parameters.items()
+            for way, parameters in (counts.parameters | {"constant": 1}).items()
             if counts.rows > parameters and (ways is None or way in ways)
         }
 
@@ -76,7 +83,7 @@ class Coefficient:
         if thorough:
             with contextlib.suppress(TooLargeError):
                 errors |= self._leveraged() if self.cluster is None else self._cluster_leveraged(self.cluster)
-        return errors
+        return {name: se for name, se in errors.items() if math.isfinite(se)}
 
     def _robust(self) -> Errors:
         plain = float(np.linalg.norm(self.influence * self.residuals))
@@ -94,7 +101,13 @@ class Coefficient:
         left = np.maximum(left, _SINGULAR)
         errors = {"HC2": float(np.linalg.norm(scores / np.sqrt(left))), "HC3": float(np.linalg.norm(scores / left))}
         rows, parameters = self.counts[0].rows, self.counts[0].parameters["rank"]
-        return errors | {f"{name} * N/(N-K)": se * math.sqrt(rows / (rows - parameters)) for name, se in errors.items()}
+        scaled = {f"{name} * N/(N-K)": se * math.sqrt(rows / (rows - parameters)) for name, se in errors.items()}
+        if self.first_stage is not None:
+            # AER takes the diagonal of the oblique projection, where estimatr takes that of the second stage.
+            oblique = left + self.direction**2 - self.influence * self.first_stage[:, 0]
+            for power in (1, 2):
+                errors[f"HC{power + 1}, AER's leverage"] = float(np.sqrt((scores**2 / oblique**power).sum()))
+        return errors | scaled | self._jackknife("jackknife", scores / left)
 
     def _clustered(self, cluster: Array) -> Errors:
         plain = float(np.linalg.norm(np.bincount(cluster, self.influence * self.residuals)))
@@ -113,7 +126,17 @@ class Coefficient:
                 for way, parameters in counts.parameters.items()
                 if rows > parameters
             }
-        return errors
+        return errors | self._differenced(plain)
+
+    def _differenced(self, plain: float) -> Errors:
+        """A regression on the changes between two periods has half the rows and none of the units' effects."""
+        counts = self.counts[0]
+        if not counts.two_periods:
+            return {}
+        rows, left = counts.rows // 2, counts.rows - counts.parameters["rank"]
+        adjusted = counts.clusters / (counts.clusters - 1) * (rows - 1)
+        factors = {"CR1": adjusted / left, "CR1, K: none": adjusted / rows, "CR0 * N/(N-K)": rows / left}
+        return {f"{name}, first differences": plain * math.sqrt(factor) for name, factor in factors.items()}
 
     def _cluster_leveraged(self, cluster: Array) -> Errors:
         """Bell and McCaffrey's CR2, and the leave-one-cluster-out jackknife."""
@@ -121,19 +144,42 @@ class Coefficient:
         weighted = basis.multiply(self.span.root[:, None]).tocsr()
         gram = (weighted.T @ weighted).tocsr()
         members = np.split(np.argsort(cluster, kind="stable"), np.cumsum(np.bincount(cluster))[:-1])
-        reduced, moves = np.array([self._adjusted_scores(rows, basis[rows], gram) for rows in members]).T
-        counts = self.counts[0]
-        clusters, jackknife = counts.clusters, float(np.linalg.norm(moves))
-        factor = clusters / (clusters - 1) * (counts.rows - 1) / (counts.rows - counts.parameters["not nested"])
-        return {
-            "CR2": float(np.linalg.norm(reduced)),
-            "CR3": jackknife,
-            "CR3 * G/(G-1) * (N-1)/(N-K)": jackknife * math.sqrt(factor),
-            "jackknife": jackknife * math.sqrt((clusters - 1) / clusters),
-            "jackknife about its mean": float(moves.std() * math.sqrt(clusters - 1)),
-        }
+        scores = np.array([self._adjusted_scores(rows, basis[rows], gram) for rows in members])
+        moves, (cr3, cr2, *by_sandwich) = scores[:, 0], np.linalg.norm(scores, axis=0).tolist()
+        errors = {"CR2": cr2} | self._cr3(cr3)
+        if np.ptp(self.span.root):
+            errors |= dict(zip(("CR2, sandwich's weights", "CR3, sandwich's weights"), by_sandwich, strict=True))
+        if self.first_stage is not None:
+            columns = np.column_stack([self.residuals, self.first_stage])
+            moments = columns.T @ columns
+            refitted = [_two_stage_move(moments, columns[rows], basis[rows][:, :-1]) for rows in members]
+            errors |= self._jackknife("jackknife of both stages", np.array(refitted))
+        return errors | self._jackknife("jackknife", moves)
 
-    def _adjusted_scores(self, rows: Array, block: sparse.csr_array, gram: sparse.csr_array) -> tuple[float, float]:
+    def _cr3(self, plain: float) -> Errors:
+        """pyfixest gives it the same small-sample factors as CR1."""
+        errors = {"CR3": plain}
+        for counts in self.counts:
+            rows, adjusted = counts.rows, counts.clusters / (counts.clusters - 1)
+            errors[f"CR3 * G/(G-1){counts.label}"] = plain * math.sqrt(adjusted)
+            errors |= {
+                _name(f"{name} * (N-1)/(N-K)", way, "not nested", counts): plain * math.sqrt(factor / left)
+                for name, factor in (("CR3", rows - 1), ("CR3 * G/(G-1)", adjusted * (rows - 1)))
+                for way in ("not nested", "all", "slopes")
+                if (left := rows - counts.parameters[way]) > 0
+            }
+        return errors
+
+    def _jackknife(self, name: str, moves: Array) -> Errors:
+        """From how far the estimate moves when each row or cluster is left out. A singleton moves nothing."""
+        errors = {}
+        for counts in self.counts:
+            padded = np.pad(moves, (0, (counts.clusters or counts.rows) - len(moves)))
+            errors[name + counts.label] = math.sqrt((padded**2).mean() * (len(padded) - 1))
+            errors[f"{name} about its mean{counts.label}"] = math.sqrt(padded.var() * (len(padded) - 1))
+        return errors
+
+    def _adjusted_scores(self, rows: Array, block: sparse.csr_array, gram: sparse.csr_array) -> list[float]:
         used = np.unique(block.indices)
         check_size(len(rows), len(used))
         own, root, size = block[:, used].toarray(), self.span.root[rows], len(used)
@@ -142,12 +188,23 @@ class Coefficient:
         middle = np.block([[gram[used][:, used].toarray(), -np.eye(size)], [-np.eye(size), np.zeros((size, size))]])
         sides = np.column_stack([own / root[:, None], own * root[:, None]])
         reduced = (influence * root) @ _power(sides, middle, -0.5, residuals / root)
-        return float(reduced), float(influence @ _power(own, -np.eye(size), -1, residuals))
+        # R's sandwich corrects the weighted residuals, not the raw ones.
+        by_sandwich = [influence / root**2 @ _power(own, -np.eye(size), p, residuals * root**2) for p in (-0.5, -1)]
+        return [float(influence @ _power(own, -np.eye(size), -1, residuals)), *map(float, [reduced, *by_sandwich])]
 
     @functools.cached_property
     def _basis(self) -> tuple[sparse.csr_array, Array]:
         major, dense = self.span.basis()
         return major, np.column_stack([dense, self.direction])
+
+
+def _two_stage_move(moments: Array, columns: Array, block: sparse.csr_array) -> float:
+    """How far the estimate moves without one cluster, whose columns are residuals, treatment and instruments."""
+    own = block[:, np.unique(block.indices)].toarray()
+    removed = np.column_stack([_power(own, -np.eye(own.shape[1]), -1, column) for column in columns.T])
+    moments = moments - columns.T @ removed
+    first_stage = np.linalg.lstsq(moments[2:, 2:], moments[2:, 1], rcond=_SINGULAR)[0]
+    return float(first_stage @ moments[2:, 0] / (first_stage @ moments[2:, 1]))
 
 
 def _power(sides: Array, middle: Array, exponent: float, vector: Array) -> Array:

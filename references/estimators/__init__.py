@@ -72,13 +72,13 @@ def fit(analysis: Analysis, data: Data, *, thorough: bool = False) -> Fit:
     except np.linalg.LinAlgError as error:
         raise DesignError(f"the data do not determine the estimate ({error})") from None
     if not (math.isfinite(result.estimate) and math.isfinite(result.se) and result.se > 0):
-        raise DesignError("the estimate or its standard error is not a finite, positive number")
+        raise DesignError("the estimate or its standard error is not a finite, positive number", "outcome")
     return result
 
 
 def _check_roles(name: str, design: Design) -> None:
     for role in ESTIMATORS[name].needs:
-        if getattr(design, role) in (None, ()):
+        if getattr(design, role) in (None, (), ""):
             raise DesignError(f"it is missing, and the estimator {name!r} needs it", role)
     for role in unread_roles(ESTIMATORS[name], design):
         raise DesignError(f"the estimator {name!r} does not use it; remove it or choose another estimator", role)
@@ -89,6 +89,8 @@ def _check_keys(name: str, conventions: Conventions) -> None:
     for key in conventions.model_dump(exclude_none=True):
         if key not in allowed:
             raise DesignError(f"the estimator {name!r} does not use it; its keys are {', '.join(allowed)}", key)
+    if conventions.bias_bandwidth and not conventions.bandwidth:
+        raise DesignError("it has no effect unless `bandwidth` is set too", "bias_bandwidth")
 
 
 def _vcov(name: str, design: Design, stated: str | None) -> str:

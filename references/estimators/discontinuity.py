@@ -68,6 +68,7 @@ def _rdrobust(analysis: Analysis, sample: Sample) -> Any:
 
     conventions, cutoff = analysis.conventions, analysis.design.cutoff or 0.0
     _check(sample, cutoff, conventions.vcov)
+    sample.check_varies("outcome", *(["treatment"] if conventions.fuzzy else []))
     covariates = sample.covariates_and_dummies()
     try:
         with contextlib.redirect_stdout(io.StringIO()):
@@ -86,7 +87,8 @@ def _rdrobust(analysis: Analysis, sample: Sample) -> Any:
                 weights=sample.weights if analysis.design.weights else None,
             )
     except Exception as error:  # rdrobust raises plain Exception
-        raise DesignError(f"rdrobust cannot fit it: {error}") from None
+        field = "bandwidth" if conventions.bandwidth else "running"
+        raise DesignError(f"rdrobust cannot fit it: {error}", field) from None
 
 
 def _check(sample: Sample, cutoff: float, vcov: str | None) -> None:

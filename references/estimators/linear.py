@@ -14,6 +14,8 @@ from causalverify.references.sample import Sample, select
 from causalverify.references.variance import Coefficient, Counts, Errors, count
 
 _LEVERAGED = ("HC2", "HC3", "CR2")
+_EXACT = 1e-11
+_FEW_EFFECTS = 0.05  # for each row
 
 
 def regress(sample: Sample, vcov: str, thorough: bool, whole: Sample | None = None) -> Fit:
@@ -22,15 +24,20 @@ def regress(sample: Sample, vcov: str, thorough: bool, whole: Sample | None = No
     _check_variation(sample, span)
     outcome, treatment = span.residuals(sample.outcome), span.residuals(sample.treatment)
     if sample.instruments.size:
-        estimate, fitted = _two_stage(outcome, treatment, span.new_directions(sample.instruments))
+        instruments = span.new_directions(sample.instruments)
+        estimate, fitted = _two_stage(outcome, treatment, instruments)
+        first_stage = np.column_stack([treatment, instruments])
     else:
-        estimate, fitted = _least_squares(outcome, treatment), treatment
+        estimate, fitted, first_stage = _least_squares(outcome, treatment), treatment, None
     size = np.linalg.norm(fitted)
     residuals, counts = outcome - estimate * treatment, _counts(sample, whole, span)
-    coefficient = Coefficient(fitted / size**2, residuals, span, fitted / size, sample.cluster, counts)
-    errors = _errors(coefficient, vcov, thorough, absorbed=bool(sample.effects))
+    if np.linalg.norm(residuals) < _EXACT * np.linalg.norm(outcome):
+        raise DesignError("the treatment and controls fit it exactly, which leaves no standard error", "outcome")
+    coefficient = Coefficient(fitted / size**2, residuals, span, fitted / size, sample.cluster, counts, first_stage)
+    thorough = thorough or vcov in _LEVERAGED
+    errors = _errors(coefficient, vcov, thorough)
     if sample.instruments.size:
-        second_stage = replace(coefficient, residuals=outcome - estimate * fitted)
+        second_stage = replace(coefficient, residuals=outcome - estimate * fitted, first_stage=None)
         errors["two_step"] = second_stage.classical() | second_stage.sandwich(thorough=thorough)
     if vcov not in errors["accepted"]:
         raise TooLargeError(f"{vcov} cannot be computed with so many parameters; choose another", "vcov")
@@ -54,31 +61,33 @@ def _two_stage(outcome: Array, treatment: Array, instruments: Array) -> tuple[fl
     return float(estimate.item()), fitted
 
 
-def _errors(coefficient: Coefficient, vcov: str, thorough: bool, *, absorbed: bool) -> dict[ErrorClass, Errors]:
-    if vcov == "iid":
-        # Leaving absorbed effects out of the count is a mistake here; leaving out a few slopes is a convention.
-        return {"accepted": coefficient.classical(("all", "rank") if absorbed else ("all", "none"))}
-    accepted = coefficient.sandwich(thorough=thorough or vcov in _LEVERAGED)
-    return {"accepted": accepted, "classical": coefficient.classical()}
+def _errors(coefficient: Coefficient, vcov: str, thorough: bool) -> dict[ErrorClass, Errors]:
+    if vcov != "iid":
+        return {"accepted": coefficient.sandwich(thorough=thorough), "classical": coefficient.classical()}
+    # Leaving many effects out of the count is a mistake here; leaving out slopes or a few dummies is a convention.
+    counts, ways = coefficient.counts[0], ["all", "rank", "effects", "effects, no constant"]
+    if counts.parameters.get("effects, no constant", 0) <= _FEW_EFFECTS * counts.rows:
+        ways += ["none", "constant", "slopes"]
+    return {"accepted": coefficient.classical(ways)}
 
 
 def _check_variation(sample: Sample, span: Projection) -> None:
-    if np.ptp(sample.treatment) == 0:
-        raise DesignError("it has the same value in every row used, so there is nothing to compare", "treatment")
+    sample.check_varies("treatment")
+    if len(sample) <= span.rank + 1:
+        raise DesignError(f"{len(sample)} rows are too few for {span.rank + 1} parameters", "sample")
     if span.contains(sample.treatment):
         raise DesignError("it has no variation left once controls and fixed effects are removed", "treatment")
     if span.contains(sample.outcome):
         raise DesignError("it has no variation left once controls and fixed effects are removed", "outcome")
-    if len(sample) <= span.rank + 1:
-        raise DesignError(f"{len(sample)} rows are too few for {span.rank + 1} parameters")
     if sample.cluster is not None and sample.cluster.max() == 0:
         raise DesignError("it has one value only, and at least two clusters are needed", "cluster")
 
 
 def _counts(sample: Sample, whole: Sample | None, span: Projection) -> list[Counts]:
     counted = {"": sample, **({", singletons kept": whole} if whole and len(whole) > len(sample) else {})}
+    others, redundant = span.rank + 1 - len(sample), sample.covariates.shape[1] - span.slopes
     return [
-        count(label, span.slopes + 1, span.rank + 1 + len(rows) - len(sample), rows.effects, rows.cluster, len(rows))
+        count(label, span.slopes + 1, others + len(rows), rows.effects, rows.cluster, len(rows), redundant)
         for label, rows in counted.items()
     ]
 
@@ -98,6 +107,9 @@ def _without_singletons(whole: Sample) -> Array:
 def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     whole = select(analysis.design, data)
     rows = _without_singletons(whole)
+    if not rows.any():
+        role = "fixed_effects" if analysis.design.fixed_effects else "covariates"
+        raise DesignError("their levels fit every row exactly, so there is nothing to compare", role)
     sample = whole if rows.sum() == len(whole) else select(analysis.design, data, rows)
     if analysis.term:
         return _other_term(analysis, data, sample)
@@ -116,7 +128,7 @@ def _other_term(analysis: Analysis, data: Data, sample: Sample) -> Fit:
     others = np.column_stack([regressor, *(column for column in sample.covariates.T if (column != values).any())])
     rest = Projection(sample.weights, sample.effects, others, intercept=analysis.term != INTERCEPT)
     if rest.contains(values):
-        raise DesignError("the term has no coefficient of its own")
+        raise DesignError("the term has no coefficient of its own", "covariates")
     left = rest.residuals(values)
     size = np.linalg.norm(left)
     coefficient = Coefficient(left / size**2, residuals, rest, left / size, sample.cluster, _counts(sample, None, span))
@@ -128,6 +140,8 @@ def _other_term(analysis: Analysis, data: Data, sample: Sample) -> Fit:
 def _fit_lin(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     sample = select(analysis.design, data)
     covariates = sample.covariates_and_dummies()
+    # Centring leaves a constant as rounding error, and that times the treatment would stand in for the treatment.
+    covariates = covariates[:, np.ptp(covariates, axis=0) > 0]
     target = sample.weights * (sample.treatment != 0 if analysis.design.estimand == "att" else 1)
     centred = covariates - target @ covariates / target.sum()
     interacted = replace(sample, covariates=np.hstack([centred, centred * sample.treatment[:, None]]), effects=[])

@@ -20,6 +20,7 @@ from causalverify.references.variance import Errors
 
 # Stretches the score so that only equal scores tie.
 _SCORE_SCALE = 1e3
+_SEPARATED = 1e-6
 _VARIANCE_NEIGHBOURS = (1, 2, 3, 4)
 
 
@@ -35,6 +36,7 @@ class _Pairs:
 
 def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     sample = select(analysis.design, data)
+    sample.check_varies("outcome")
     treated, covariates = _arms(sample.treatment), sample.covariates_and_dummies()
     points = _points(covariates, treated, analysis.conventions.metric)
     targets = _targets(analysis.design.estimand, treated)
@@ -82,14 +84,19 @@ def _propensity(covariates: Array, treated: Array) -> Array:
     from statsmodels.genmod.generalized_linear_model import GLM
 
     regressors = np.column_stack([np.ones(len(treated)), covariates])
-    return np.asarray(GLM(treated.astype(float), regressors, family=Binomial()).fit(tol=1e-12).fittedvalues)
+    score = np.asarray(GLM(treated.astype(float), regressors, family=Binomial()).fit(tol=1e-12).fittedvalues)
+    if np.abs(score - treated).max() < _SEPARATED:
+        raise DesignError("they separate the treated from the others entirely, so no scores overlap", "covariates")
+    return score
 
 
 def _pair(analysis: Analysis, outcome: Array, treated: Array, targets: Array, points: Array, slopes: Array) -> _Pairs:
     pairs = _Pairs(*np.zeros((4, len(outcome))))
     for sign, own in ((1, treated), (-1, ~treated)):
         if targets[own].any():
-            matches = match(points[own], points[~own], analysis.conventions.neighbours or 1)
+            if (neighbours := analysis.conventions.neighbours or 1) > (~own).sum():
+                raise DesignError(f"an arm has fewer rows than the {neighbours} that each match needs", "neighbours")
+            matches = match(points[own], points[~own], neighbours)
             pairs.uses[~own], pairs.squared_uses[~own] = matches.uses(), matches.uses(power=2)
             adjusting = slopes if analysis.conventions.bias_adjust else slopes[:, :0]
             left = _unexplained(outcome, adjusting, np.where(own, 0, pairs.uses))
@@ -129,7 +136,7 @@ def _ignoring_reuse(pairs: _Pairs, targets: Array, outcome: Array, treated: Arra
     """A paired or a two-sample t-test, as if no match served twice."""
     gaps = pairs.gaps[targets]
     with_treatment = np.where(treated, outcome, outcome + pairs.gaps)[targets]
-    errors = {}
+    errors = {"paired, over all pairs": math.sqrt((gaps.var() + pairs.spreads[targets].mean()) / len(gaps))}
     for ddof in (0, 1):
         two_sample = with_treatment.var(ddof=ddof) + (with_treatment - gaps).var(ddof=ddof)
         errors[f"paired, ddof {ddof}"] = math.sqrt(gaps.var(ddof=ddof) / len(gaps))
