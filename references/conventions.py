@@ -1,4 +1,4 @@
-"""How the canonical number is computed. docs/tasks.md gives each default."""
+"""How the canonical number is computed. docs/estimators.md gives each default."""
 
 from typing import Annotated, Any, Literal, Self
 
