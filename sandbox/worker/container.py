@@ -56,7 +56,8 @@ class Container:
 
     def empty(self) -> None:
         """After the script's end. If it left nothing running, the namespaces' slow removal is not waited for."""
-        alone = [name for name in os.listdir(self.proc) if name.isdigit()] == ["1"]
+        # Two looks, since a process could slip past one by forking just as the ids wrap around.
+        alone = {name for _ in range(2) for name in os.listdir(self.proc) if name.isdigit()} == {"1"}
         self.kill()
         if not alone:
             os.waitid(os.P_PID, self.init, os.WEXITED | os.WNOWAIT)

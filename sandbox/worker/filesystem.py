@@ -21,6 +21,8 @@ _ETC = {
     "passwd": f"analyst:x:{USER}:{USER}::/tmp:/bin/sh\n",
     "group": f"analyst:x:{USER}:\n",
     "hosts": "127.0.0.1 localhost sandbox\n",
+    # With no such file, importing matplotlib prints an error that would pass for the script's.
+    "fonts/fonts.conf": "<fontconfig><cachedir>/tmp/.cache/fontconfig</cachedir></fontconfig>\n",
 }
 
 # Parts of the runtime that lie where a run's own scratch space goes, and would vanish under it.
@@ -59,7 +61,7 @@ def check_readable(paths: Iterable[str]) -> None:
 
 
 def _write_skeleton(links: Mapping[str, str]) -> None:
-    for folder in ("/etc", "/proc", _SCRATCH, *_TEMPORARY):
+    for folder in ("/etc/fonts", "/proc", _SCRATCH, *_TEMPORARY):
         os.makedirs(_STAGE + folder)
     for name, text in _ETC.items():
         Path(_STAGE, "etc", name).write_text(text)
@@ -75,7 +77,8 @@ def _link(links: Mapping[str, str], root: str) -> None:
 def _mount_scratch(megabytes: int, files: int) -> None:
     covered = _hold(_covered)
     # Access times tell which files the script read.
-    kernel.mount("tmpfs", _SCRATCH, "tmpfs", _SAFE | kernel.STRICT_ATIME, f"size={megabytes}m,nr_inodes={files}")
+    flags = _SAFE | kernel.STRICT_ATIME
+    kernel.mount("tmpfs", _SCRATCH, "tmpfs", flags, f"size={megabytes}m,nr_inodes=4096")
     os.mkdir(WORK)
     for target, source in _TEMPORARY.items():
         os.mkdir(source)
@@ -83,6 +86,8 @@ def _mount_scratch(megabytes: int, files: int) -> None:
         kernel.mount(source, target, flags=kernel.BIND)
     _bind(covered, "")
     _link(_covered_links, "")
+    ours = os.statvfs(_SCRATCH)  # the folders made so far are not the script's
+    kernel.mount("", _SCRATCH, "", flags | kernel.REMOUNT, f"nr_inodes={files + ours.f_files - ours.f_ffree}")
     os.chdir(WORK)
 
 

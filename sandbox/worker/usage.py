@@ -6,6 +6,8 @@ from dataclasses import dataclass
 _TICKS = os.sysconf("SC_CLK_TCK")
 _INIT = "1"
 _SCRIPT = "2"
+_RESIDENT = "status", b"RssAnon:", b"RssShmem:", b"VmSwap:"
+_PROPORTIONAL = "smaps_rollup", b"Pss_Anon:", b"Pss_Shmem:", b"SwapPss:"
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,16 @@ def out_of_memory_kills() -> int:
 
 def _memory_mb(proc: int, processes: list[str], limit_mb: float) -> float:
     """Resident sizes are cheap to read but count shared pages twice, so they only say when to look closer."""
-    resident = _megabytes(proc, processes, "status", b"RssAnon:", b"RssShmem:", b"VmSwap:")
+    resident = sum(_megabytes(proc, pid, *_RESIDENT) for pid in processes)
     if resident <= limit_mb:
         return resident
-    return _megabytes(proc, processes, "smaps_rollup", b"Pss_Anon:", b"Pss_Shmem:", b"SwapPss:")
+    # A process can forbid the closer look, by making itself not dumpable. It is then counted in full.
+    return sum(_megabytes(proc, pid, *_PROPORTIONAL) or _megabytes(proc, pid, *_RESIDENT) for pid in processes)
 
 
-def _megabytes(proc: int, processes: list[str], file: str, *labels: bytes) -> float:
-    texts = [_read(proc, f"{_living_thread(proc, pid)}/{file}") for pid in processes]
-    return sum(_field(text, label) for text in texts for label in labels) / 1024
+def _megabytes(proc: int, pid: str, file: str, *labels: bytes) -> float:
+    text = _read(proc, f"{_living_thread(proc, pid)}/{file}")
+    return sum(_field(text, label) for label in labels) / 1024
 
 
 def _living_thread(proc: int, pid: str) -> str:

@@ -138,6 +138,13 @@ def test_a_run_is_like_plain_python(either, name):
     assert outcome.status == ("error" if outcome.exit_code else "ok")
 
 
+def test_the_font_lookup_that_matplotlib_makes_is_silent(warm):
+    if not Path("/usr/bin/fc-list").exists():
+        pytest.skip("fontconfig is not installed")
+    outcome = warm.once("import subprocess; subprocess.run(['fc-list'], check=True)")
+    assert (outcome.status, outcome.stderr) == ("ok", b"")
+
+
 @pytest.mark.parametrize("script", ["print(1)\0", "# coding: nonsense\nprint(1)"])
 def test_unreadable_source_is_the_scripts_error(either, script):
     outcome = either.once(script)

@@ -38,11 +38,16 @@ def test_wall_time(box, stall):
         "block = b'x' * 96 * 2**20",
         "os.fork(); os.fork(); block = b'x' * 24 * 2**20",
         "block = mmap.mmap(-1, 96 * 2**20)\nfor _ in range(96): block.write(bytes(2**20))",
+        "ctypes.CDLL(None).prctl(4, 0, 0, 0, 0); block = b'x' * 96 * 2**20",
+        "threading.Thread(target=lambda: (time.sleep(0.05), b'x' * 96 * 2**20, time.sleep(30))).start()\n"
+        "ctypes.CDLL(None).syscall({'x86_64': 60, 'aarch64': 93}[os.uname().machine], 0)",
     ],
-    ids=["private", "spread over children", "shared"],
+    ids=["private", "spread over children", "shared", "not dumpable", "first thread ended"],
 )
 def test_memory(box, flood):
-    outcome = box.once(f"import mmap, os, time\n{flood}\ntime.sleep(30)", limits=Limits(memory_mb=64))
+    outcome = box.once(
+        f"import ctypes, mmap, os, threading, time\n{flood}\ntime.sleep(30)", limits=Limits(memory_mb=64)
+    )
     assert outcome.status == "memory_limit"
     assert outcome.peak_memory_mb > 64
 
@@ -72,7 +77,7 @@ def test_processes(box, start):
     assert box.says(script, limits=Limits(processes=8)) == "7"
 
 
-@pytest.mark.parametrize(("size", "least", "most"), [(MB, 4, 5), (0, 20, 32)], ids=["bytes", "files"])
+@pytest.mark.parametrize(("size", "least", "most"), [(MB, 4, 5), (0, 28, 32)], ids=["bytes", "files"])
 def test_disk_is_capped_over_all_folders_and_inputs_do_not_count(box, size, least, most):
     script = f"""
         for made in range(64):
