@@ -8,6 +8,7 @@ import numpy as np
 from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
+from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.projection import Projection
 from causalverify.references.sample import Sample, select
 
@@ -21,6 +22,7 @@ def flags(analysis: Analysis, data: Data) -> list[str]:
         sample = select(analysis.design, data)
         found.extend(_few_treated_clusters(sample))
         found.extend(_weak_instrument(sample))
+        found.extend(_fuzzy_taken_as_sharp(analysis, data, sample))
     return found
 
 
@@ -44,3 +46,13 @@ def _weak_instrument(sample: Sample) -> Iterator[str]:
     strength = slopes @ np.linalg.solve(scores.T @ scores, slopes) / len(slopes)
     if strength < _WEAK_F:
         yield f"weak instrument (first-stage F = {strength:.1f}): the standard error understates the uncertainty"
+
+
+def _fuzzy_taken_as_sharp(analysis: Analysis, data: Data, sample: Sample) -> Iterator[str]:
+    design = analysis.design
+    if design.running and design.treatment and analysis.conventions.fuzzy is None:
+        crossing = (sample.treatment != data.numbers(treated_rows(design))[sample.rows]) & (
+            sample.running != design.cutoff
+        )
+        if crossing.any():
+            yield f"{design.treatment} does not follow the cutoff in {crossing.sum()} rows, but `fuzzy` is not set"

@@ -27,9 +27,8 @@ def locate_task(name: str, user_folder: Path | None = None) -> Path:
         return path
     tasks = find_tasks(user_folder)
     if name not in tasks:
-        raise InputError(
-            f"{name!r} is neither a task's id nor a folder with a {FILE_NAME}; the nearest id is {nearest(name, tasks)!r}"
-        )
+        hint = f"the nearest id is {nearest(name, tasks)!r}"
+        raise InputError(f"{name!r} is neither a task's id nor a folder with a {FILE_NAME}; {hint}")
     return tasks[name]
 
 

@@ -126,8 +126,12 @@ def _problem(model: type[BaseModel], error: ErrorDetails) -> str:
     if error["type"] != "extra_forbidden":
         return f"{error['msg'].replace('Input', 'it', 1)}, but is {error['input']!r:.80}"
     tables: dict[object, type[BaseModel]] = {
-        **{"design": Design, "conventions": Conventions, "allow": Allow, "draws": DrawRules},
-        **{"data": PackagedData, "alternatives": Alternative},
+        "design": Design,
+        "conventions": Conventions,
+        "allow": Allow,
+        "draws": DrawRules,
+        "data": PackagedData,
+        "alternatives": Alternative,
     }
     keys = (tables[error["loc"][0]] if len(error["loc"]) > 1 else model).model_fields
     closest = nearest(str(error["loc"][-1]), keys)

@@ -1,0 +1,116 @@
+"""The command line. Each command imports what it needs when it is called, so that `--help` is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from causalverify import CausalVerifyError, InputError, __version__
+
+BAD_INPUT, COULD_NOT_JUDGE, INTERRUPTED = 2, 3, 130
+
+_PATH = click.Path(path_type=Path)
+_COUNT = click.IntRange(min=1)
+_tasks_option = click.option(
+    "--tasks", type=_PATH, metavar="DIR", help="A folder of your own tasks, beside the shipped."
+)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_SANDBOXES = click.Choice(["auto", "namespaces", "docker", "landlock"])
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # References are computed on one thread, and idle BLAS threads would spin on the scripts' cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        try:
+            return super().invoke(ctx)
+        except CausalVerifyError as error:
+            from causalverify.verify.report.terminal import escaped
+
+            click.echo(f"Error: {escaped(str(error), lines=True)}", err=True)
+            sys.exit(BAD_INPUT if isinstance(error, InputError) else COULD_NOT_JUDGE)
+        except KeyboardInterrupt:
+            resume = " Finished results are kept, and the same command resumes." * (ctx.invoked_subcommand == "verify")
+            click.echo(f"\nStopped.{resume}", err=True)
+            sys.exit(INTERRUPTED)
+
+
+@click.group("causalverify", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="causalverify")
+def main() -> None:
+    """Run model-written causal analyses in a sandbox, and check them against canonical estimators."""
+
+
+@main.command()
+@click.argument("path", metavar="DIR", type=_PATH)
+@_tasks_option
+@click.option("--out", type=_PATH, metavar="RUN", help="The run folder.  [default: runs/<name of DIR>]")
+@click.option("--seeds", type=_COUNT, default=5, show_default=True, help="Data sets per workflow, the task's own too.")
+@click.option("--jobs", type=_COUNT, help="Scripts to run at once.  [default: one per core]")
+@click.option("--rule", type=click.Choice(["strict", "band"]), default="strict", show_default=True)
+@click.option("--sandbox", type=_SANDBOXES, default="auto", show_default=True)
+@click.option("--cold", is_flag=True, help="Start a fresh interpreter for every run.")
+@click.option("--model", "only_models", multiple=True, metavar="NAME", help="Only this model. Repeat it, or use *.")
+@click.option("--task", "only_tasks", multiple=True, metavar="ID", help="Only this task. Repeat it, or use *.")
+@click.option("--only", "only_workflows", multiple=True, metavar="MODEL/FILE", help="Only this workflow of DIR.")
+@click.option("--cpu-seconds", type=_COUNT, help="CPU time for one run; wall time is three times that.  [default: 60]")
+@click.option("--memory-mb", type=_COUNT, help="Memory for one run.  [default: 4096]")
+def verify(path: Path, **options: Any) -> None:
+    """Score each DIR/<model>/<task>.<ext>, or one file.
+
+    The exit status is 0 if every workflow got a verdict, 2 for bad input, and 3 if some could not be judged.
+    """
+    from causalverify.verify.cli.runs import run_verify
+
+    sys.exit(COULD_NOT_JUDGE if run_verify(path, **options).unjudged else 0)
+
+
+@main.command()
+@click.argument("run", type=_PATH)
+@click.argument("workflow")
+@_json_option
+def show(run: Path, workflow: str, as_json: bool) -> None:
+    """Explain the verdict on one WORKFLOW of a RUN."""
+    from causalverify.verify.cli.stored import run_show
+
+    run_show(run, workflow, as_json=as_json)
+
+
+@main.command()
+@click.argument("run", type=_PATH)
+def report(run: Path) -> None:
+    """Print the table and all failures of a RUN."""
+    from causalverify.verify.cli.stored import run_report
+
+    run_report(run)
+
+
+@main.command()
+@click.argument("task")
+@_tasks_option
+@_json_option
+def reference(task: str, tasks: Path | None, as_json: bool) -> None:
+    """Print the canonical result of a TASK: an id or a folder."""
+    from causalverify.verify.cli.tasks import run_reference
+
+    run_reference(task, tasks, as_json=as_json)
+
+
+@main.command("tasks")
+@_tasks_option
+@_json_option
+def list_tasks(tasks: Path | None, as_json: bool) -> None:
+    """List the tasks."""
+    from causalverify.verify.cli.tasks import run_tasks
+
+    run_tasks(tasks, as_json=as_json)
+
+
+@main.command()
+def doctor() -> None:
+    """Try each guarantee of the sandbox on this machine."""
+    from causalverify.verify.cli.doctor import run_doctor
+
+    sys.exit(0 if run_doctor() else COULD_NOT_JUDGE)

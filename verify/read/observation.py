@@ -1,0 +1,55 @@
+"""What was seen when a script ran. Scoring is a function of this and the references, and never runs anything."""
+
+from causalverify.sandbox.job import Limits, Outcome, Status
+from causalverify.scenarios.table import DATA_FILE
+from causalverify.verify.read.result import Reported, read_result
+from causalverify.verify.verdict import Identity, Stored
+
+_KEPT_BYTES = 20_000  # of each end of each stream
+
+
+class Run(Stored):
+    """One draw. The result is read from the whole output, of which only both ends are kept."""
+
+    seed: int | None
+    status: Status
+    exit_code: int
+    reported: Reported
+    read_data: bool
+    stdout: str
+    stderr: str
+    result_file: str | None
+    cpu_seconds: float
+    wall_seconds: float
+    peak_memory_mb: float
+
+
+class Observation(Identity):
+    """`key` is a hash of all that can change the runs. They stop after the first that does not end cleanly."""
+
+    key: str
+    language: str
+    limits: Limits
+    runs: tuple[Run, ...]
+
+
+def observed(outcome: Outcome, seed: int | None) -> Run:
+    return Run(
+        seed=seed,
+        status=outcome.status,
+        exit_code=outcome.exit_code,
+        reported=read_result(outcome.result, outcome.result_problem, outcome.stdout),
+        read_data=DATA_FILE in outcome.files_read,
+        stdout=_clipped(outcome.stdout),
+        stderr=_clipped(outcome.stderr),
+        result_file=None if outcome.result is None else _clipped(outcome.result),
+        cpu_seconds=round(outcome.cpu_seconds, 4),
+        wall_seconds=round(outcome.wall_seconds, 4),
+        peak_memory_mb=round(outcome.peak_memory_mb, 1),
+    )
+
+
+def _clipped(output: bytes) -> str:
+    if (left_out := len(output) - 2 * _KEPT_BYTES) > 0:
+        output = output[:_KEPT_BYTES] + f"\n[{left_out} bytes left out]\n".encode() + output[-_KEPT_BYTES:]
+    return output.decode(errors="replace")

@@ -1,0 +1,47 @@
+"""What a user can choose about a run."""
+
+import fnmatch
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.sandbox.job import Limits
+from causalverify.verify.verdict import Identity, Rule
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`seeds` counts data sets, the task's own included. The filters hold names or shell patterns."""
+
+    tasks: Path | None = None
+    out: Path | None = None
+    seeds: int = 5
+    jobs: int = field(default_factory=available_cores)
+    rule: Rule = "strict"
+    sandbox: str = "auto"
+    cold: bool = False
+    limits: Limits = field(default_factory=Limits)
+    only_models: tuple[str, ...] = ()
+    only_tasks: tuple[str, ...] = ()
+    only_workflows: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.seeds < 1 or self.jobs < 1 or self.rule not in ("strict", "band"):
+            raise InputError("seeds and jobs must be at least 1, and rule must be 'strict' or 'band'")
+
+    def filters(self) -> dict[str, tuple[str, ...]]:
+        given = {"model": self.only_models, "task": self.only_tasks, "workflow": self.only_workflows}
+        return {name: patterns for name, patterns in given.items() if patterns}
+
+    def selects(self, identity: Identity) -> bool:
+        filters = self.filters().items()
+        return all(any(matches(getattr(identity, name), each) for each in patterns) for name, patterns in filters)
+
+
+def matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatch.fnmatchcase(name, pattern)

@@ -1,0 +1,69 @@
+"""Decide what a run has to do: which workflows there are, which are asked for, and which have changed."""
+
+import contextlib
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.sandbox import BACKENDS
+from causalverify.scenarios.catalogue import find_tasks
+from causalverify.scenarios.spec import nearest
+from causalverify.scenarios.task import task_digest
+from causalverify.verify.read.discovery import Source, discover
+from causalverify.verify.read.workflow import source_digest
+from causalverify.verify.run.keys import Keys
+from causalverify.verify.run.options import Options, matches
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """`task` is None if no task has the id that the file's name gives. `key` is that of its verdict."""
+
+    source: Source
+    task: Path | None
+    selected: bool
+    sha256: str
+    key: str
+
+    @property
+    def name(self) -> str:
+        return self.source.identity.workflow
+
+
+class Plan:
+    def __init__(self, path: Path, options: Options, keys: Keys) -> None:
+        if options.sandbox not in ("auto", *BACKENDS):
+            raise InputError(f"this version has no {options.sandbox} sandbox; choose from auto, {', '.join(BACKENDS)}")
+        self.tasks = find_tasks(options.tasks)
+        found = discover(path, self.tasks)
+        _check_filters(found.sources, options)
+        self.skipped = tuple(found.skipped)
+        self.out = options.out or Path("runs", path.resolve().name)
+        self.items: list[Item] = []
+        digest_of = functools.cache(_task_digest)
+        for source in found.sources:
+            task, sha256 = self.tasks.get(source.identity.task), source_digest(source)
+            key = keys.of_verdict(source.identity.model_dump(), sha256, task and digest_of(task))
+            self.items.append(Item(source, task, options.selects(source.identity), sha256, key))
+
+    def why_unknown(self, item: Item) -> str:
+        name = item.source.identity.task
+        remedy = "Rename the file, or give the task's folder with --tasks"
+        return f"could not judge: there is no task {name!r}; the nearest is {nearest(name, self.tasks)!r}. {remedy}"
+
+
+def _task_digest(folder: Path) -> str | None:
+    with contextlib.suppress(InputError):  # it is reported when the task is loaded, if it is
+        return task_digest(folder)
+    return None
+
+
+def _check_filters(sources: list[Source], options: Options) -> None:
+    for field, patterns in options.filters().items():
+        names = {getattr(source.identity, field) for source in sources}
+        for pattern in patterns:
+            if not any(matches(name, pattern) for name in names):
+                raise InputError(f"no {field} here is {pattern!r}; the nearest is {nearest(pattern, sorted(names))!r}")
+    if not any(options.selects(source.identity) for source in sources):
+        raise InputError("no workflow passes all the filters together; drop one")

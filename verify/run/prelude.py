@@ -1,0 +1,109 @@
+"""What an interpreter does before a script: import what the script will, and seed the random generators.
+
+Only modules on this fixed list are ever warmed, because a warm-up runs outside any one script's container.
+"""
+
+import ast
+import itertools
+from collections.abc import Iterable, Iterator
+
+from causalverify.sandbox.job import Prelude
+from causalverify.verify.read.python import parsed
+
+# The same on every draw, so that a bootstrap's luck is too. A child process gets a stream of its own.
+EACH_RUN = """
+import os, random, sys
+
+def seed(key):
+    random.seed(key)
+    random._urandom = random.Random(key).randbytes  # where numpy's unseeded generators get their entropy
+
+seed(0)
+if "numpy.random" in sys.modules:
+    sys.modules["numpy.random"].seed()
+os.register_at_fork(after_in_child=lambda: seed(os.getpid()))
+"""
+
+_FRAME = """
+import io, numpy as np, pandas as pd
+rows = "".join(f"{i * 7 % 11 + i / 9},{i * 5 % 13 / 4 + i % 3},{i % 3},{i % 8},{i % 5},a{i % 4}\\n" for i in range(40))
+df = pd.read_csv(io.StringIO("y,x,z,g,t,s\\n" + rows))
+"""
+_CLUSTERED = "fit(cov_type='cluster', cov_kwds={'groups': df.g})"
+# Costly and widely shared modules come first, since scripts share the interpreter of their common leading steps.
+# Each has a small fit, which loads what the library leaves until first use. One with fixed effects would start
+# pyfixest's threads, and a drawing would leave font files open.
+_FIRST_USE = {
+    "numpy": "",
+    "pandas": _FRAME + "str(df.dropna().groupby('g').y.mean()), str(df.describe())",
+    "scipy.stats": "",
+    "rdrobust": "import numpy as np\nx = np.linspace(-1, 1, 99)\nstr(rdrobust.rdrobust(np.sin(40 * x) + x, x))",
+    "pyfixest": _FRAME + "pyfixest.feols('y ~ x + C(s)', df, vcov={'CRV1': 'g'}).tidy()",
+    "dowhy": "",
+    "econml.dml": "",
+    "statsmodels.api": _FRAME + f"str(statsmodels.api.OLS(df.y, df[['x', 'z']]).{_CLUSTERED}.summary())",
+    "statsmodels.formula.api": _FRAME + f"str(statsmodels.formula.api.ols('y ~ x + C(s)', df).{_CLUSTERED}.summary())",
+    "linearmodels": _FRAME
+    + "str(linearmodels.IV2SLS.from_formula('y ~ 1 + [x ~ z]', df).fit())\n"
+    + "panel = linearmodels.PanelOLS.from_formula('y ~ x + EntityEffects + TimeEffects', df.set_index(['g', 't']))\n"
+    + "str(panel.fit(cov_type='clustered', cluster_entity=True))",
+    "matplotlib.pyplot": "",
+    "seaborn": "",
+    **dict.fromkeys(
+        (
+            *(f"sklearn.{name}" for name in ("linear_model", "neighbors", "ensemble", "preprocessing")),
+            *(f"scipy.{name}" for name in ("linalg", "optimize", "spatial")),
+            *(f"statsmodels.{name}" for name in ("regression.linear_model", "sandbox.regression.gmm", "tools")),
+        ),
+        "",
+    ),
+}
+# What each library imports anyway.
+_BRINGS = {
+    **dict.fromkeys(("pandas", "scipy", "sklearn", "matplotlib"), ("numpy",)),
+    **dict.fromkeys(
+        ("statsmodels", "linearmodels", "pyfixest", "rdrobust", "dowhy", "econml", "seaborn"),
+        ("numpy", "pandas", "scipy.stats"),
+    ),
+}
+# Under these names, `import statsmodels` alone leaves `statsmodels.api` undefined. It has to stay so when warm.
+_PLAIN_PACKAGES = ("statsmodels", "matplotlib")
+
+
+def prelude_for(script: str) -> Prelude:
+    tree = parsed(script) or ast.Module([], [])
+    if any(map(_binds_a_plain_package, ast.walk(tree))):
+        leading = _imported(itertools.takewhile(_is_preamble, tree.body))
+        return Prelude(tuple(f"import {module}" for module in _to_warm(leading)), EACH_RUN)
+    modules = _to_warm(_imported(ast.walk(tree)))
+    return Prelude(tuple(f"import {module}\n{_FIRST_USE[module]}" for module in modules), EACH_RUN)
+
+
+def _to_warm(imported: Iterable[str]) -> list[str]:
+    packages = {".".join(name.split(".")[:depth]) for name in imported for depth in (1, 2, 3, 4)}
+    wanted = {module for module in _FIRST_USE if module in packages}
+    wanted |= {other for module in wanted for other in _BRINGS.get(module.split(".")[0], ())}
+    return [module for module in _FIRST_USE if module in wanted]
+
+
+def _imported(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def _binds_a_plain_package(node: ast.AST) -> bool:
+    bound = (alias.name if alias.asname else alias.name.split(".")[0] for alias in getattr(node, "names", ()))
+    return isinstance(node, ast.Import) and any(name in _PLAIN_PACKAGES for name in bound)
+
+
+def _is_preamble(node: ast.AST) -> bool:
+    """An import, a docstring, or a call with constants alone such as `matplotlib.use("Agg")`."""
+    match node:
+        case ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name()), args=arguments, keywords=[])):
+            return all(isinstance(argument, ast.Constant) for argument in arguments)
+    return False

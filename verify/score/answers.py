@@ -1,0 +1,43 @@
+"""One task's right and wrong answers on its draws, each computed once and only when asked for."""
+
+import functools
+import re
+
+from causalverify.references import Analysis, DesignError, Fit, fit
+from causalverify.references.flags import flags
+from causalverify.references.key import equally_right
+from causalverify.references.mistakes import Scope
+from causalverify.scenarios.draws import Draws
+from causalverify.scenarios.task import Problem
+
+_FITS_KEPT = 1024
+
+
+class Answers:
+    def __init__(self, problem: Problem, draws: Draws) -> None:
+        self.key, self.data, self.draws = problem.key, problem.table.data, draws.each
+        self.flags = (*flags(self.key.reference, self.data), *draws.flags)
+        self.allowed: frozenset[str] = frozenset().union(*map(self.data.columns_in, self.key.allowed))
+        self._fits = functools.lru_cache(_FITS_KEPT)(self._fit)
+        self.variants = functools.lru_cache(_FITS_KEPT)(self._variants)
+
+    def fit(self, analysis: Analysis, draw: int = 0, *, thorough: bool = False) -> Fit | None:
+        """None where the analysis cannot be fitted."""
+        if analysis == self.key.reference and not thorough:
+            return self.draws[draw].reference
+        return self._fits(analysis, draw, thorough)
+
+    def scope(self, script: str) -> Scope:
+        words = set(re.findall(r"\w+", script))
+        mentioned = (name for name in self.data.columns if name in (words if name.isidentifier() else script))
+        return Scope(self.data, self.allowed, frozenset(mentioned), self.key.fixes_vcov)
+
+    def _fit(self, analysis: Analysis, draw: int, thorough: bool) -> Fit | None:
+        try:
+            return fit(analysis, self.draws[draw].table.data, thorough=thorough)
+        except DesignError:
+            return None
+
+    def _variants(self, analysis: Analysis) -> tuple[Analysis, ...]:
+        """The analysis, and those that are right whenever it is."""
+        return tuple(equally_right(analysis, self.data))

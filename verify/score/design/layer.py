@@ -1,0 +1,105 @@
+"""Judge each reading of a declared design against each right analysis, field by field, and keep the best."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from causalverify.references import Analysis, Design, DesignError
+from causalverify.verify.read.declaration import Declaration
+from causalverify.verify.score.answers import Answers
+from causalverify.verify.score.design import controls, roles
+from causalverify.verify.score.design.by_name import faults_by_name
+from causalverify.verify.score.design.readings import readings
+from causalverify.verify.score.design.roles import Check, Fault, Pair
+from causalverify.verify.score.wording import quoted
+from causalverify.verify.verdict import DesignLayer, FieldVerdict
+
+_CHECKS: dict[str, Check] = {
+    "outcome": roles.outcome,
+    "treatment": roles.treatment,
+    "instruments": controls.instruments,
+    "running": roles.running,
+    "cutoff": roles.cutoff,
+    "treated_side": roles.treated_side,
+    "covariates": controls.covariates,
+    "fixed_effects": controls.fixed_effects,
+    "weights": roles.weights,
+    "cluster": roles.cluster,
+    "sample": roles.sample,
+    "estimand": roles.estimand,
+}
+_DISCONTINUITY_ROLES = ("running", "cutoff", "treated_side")
+
+
+@dataclass(frozen=True)
+class JudgedDesign:
+    """`reading` is the declaration as it was understood, and `against` the right analysis nearest to it."""
+
+    layer: DesignLayer
+    reading: Design
+    against: Analysis
+
+    @property
+    def accepted(self) -> Analysis:
+        """The right analysis with the declared controls. For a design that passed, its other roles are the same."""
+        own = self.reading
+        return self.against.but(outcome=own.outcome, covariates=own.covariates, fixed_effects=own.fixed_effects)
+
+
+def score_design(declaration: Declaration, answers: Answers) -> JudgedDesign:
+    judged = []
+    for name, analysis in answers.key.stated().items():
+        for reading in dict.fromkeys(readings(declaration.design, analysis, answers.data)):
+            pair = Pair(reading, analysis, answers)
+            faults = {field: _fault(field, pair, declaration) for field in _CHECKS}
+            judged.append(JudgedDesign(_layer(faults, reading, analysis.design, name), reading, analysis))
+            if judged[-1].layer.passed:
+                return judged[-1]
+    return min(judged, key=lambda each: _count_faults(each.layer))
+
+
+def score_design_by_name(declaration: Declaration, designs: Sequence[Design], allowed: Sequence[str]) -> DesignLayer:
+    declared = declaration.design
+    unreadable = {field: _unreadable(field, text) for field, text in declaration.unreadable.items()}
+    layers = [
+        _layer(faults_by_name(declared, each, allowed) | unreadable, declared, each, "the key") for each in designs
+    ]
+    return min(layers, key=_count_faults)
+
+
+def _fault(field: str, pair: Pair, declaration: Declaration) -> Fault | None:
+    if text := declaration.unreadable.get(field):
+        matters = roles.estimand_matters(pair) if field == "estimand" else field not in _DISCONTINUITY_ROLES
+        return _unreadable(field, text) if matters or (pair.wanted.running and field != "estimand") else None
+    try:
+        return _CHECKS[field](pair)
+    except DesignError as error:
+        return Fault(f"{field}: {error}")
+
+
+def _unreadable(field: str, text: str) -> Fault:
+    return Fault(f"{field} cannot be {text}")
+
+
+def _layer(faults: Mapping[str, Fault | None], declared: Design, wanted: Design, name: str) -> DesignLayer:
+    fields = {
+        field: FieldVerdict(
+            passed=fault is None,
+            declared=_shown(declared, field),
+            expected=_shown(wanted, field),
+            reason=quoted(fault.reason) if fault else "",
+            code=fault.code if fault else None,
+        )
+        for field, fault in faults.items()
+        if fault or _shown(declared, field) or _shown(wanted, field)
+    }
+    reasons = [field.reason for field in fields.values() if not field.passed]
+    return DesignLayer(passed=not reasons, reason="; ".join(reasons) or f"it agrees with {name}", fields=fields)
+
+
+def _count_faults(layer: DesignLayer) -> int:
+    return sum(not field.passed for field in layer.fields.values())
+
+
+def _shown(design: Design, field: str) -> str:
+    value = getattr(design, field)
+    return quoted(", ".join(value) if isinstance(value, tuple) else "" if value is None else str(value))

@@ -1,0 +1,117 @@
+"""The ways in which a declared design can fairly be read. It passes if one of them does."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from causalverify.references import Analysis, Data, Design, DesignError
+from causalverify.references.design import LIST_ROLES, TEXT_ROLES
+from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.key import same_values
+from causalverify.references.methods import method_named
+from causalverify.references.syntax import quote
+
+_GLOSSED = re.compile(r"(.*\S) +\((.*)\)", re.DOTALL)
+
+
+def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Design]:
+    design = _without_repeated_treatment(_without_glosses(declared, data), data)
+    if reference.design.running or design.running:
+        design = _as_discontinuity(design, reference, data)
+    if (
+        design.weights
+        and not _parses(design.weights, data)
+        and method_named(design.method) in ("matching", "weighting")
+    ):
+        design = design.but(weights=None)  # weights that the estimator makes for itself
+    panel = tuple(text for text in (design.unit, design.time) if text)
+    bare = design.but(unit=None, time=None)
+    for each in dict.fromkeys([bare, _with_main_effects(bare, data)]):
+        # Listed effects that name the unit or the time are the whole list.
+        if not {text.casefold() for text in panel} & {text.casefold() for text in each.fixed_effects}:
+            yield each.but(fixed_effects=(*each.fixed_effects, *panel))
+        yield each
+
+
+def _without_glosses(design: Design, data: Data) -> Design:
+    """`lwage (log hourly wage)` and `working women (inlf == 1)` mean their part that is an expression."""
+
+    def meant(text: str) -> str:
+        glossed = _GLOSSED.fullmatch(text[:400])
+        return next((part for part in (text, *(glossed.groups() if glossed else ())) if _parses(part, data)), text)
+
+    changes: dict[str, object] = {role: meant(text) for role in TEXT_ROLES if (text := getattr(design, role))}
+    return design.but(**changes, **{role: tuple(map(meant, getattr(design, role))) for role in LIST_ROLES})
+
+
+def _without_repeated_treatment(design: Design, data: Data) -> Design:
+    """Among the controls, the treatment adds nothing: `treated * post` stands there for its two main effects."""
+    if design.instruments or not design.treatment:
+        return design
+    controls: list[str] = []
+    for text in design.covariates:
+        controls.append(text)
+        with contextlib.suppress(DesignError):
+            treatment, terms = data.numbers(design.treatment), data.terms([text])
+            others = [term for term in terms if not _is_same(term.values, treatment)]
+            if len(others) < len(terms) and all(term.label in data.columns for term in others):
+                controls[-1:] = [quote(term.label) for term in others]
+    return design.but(covariates=tuple(controls))
+
+
+def _with_main_effects(design: Design, data: Data) -> Design:
+    """A treatment written `treated * post` may be meant as in a formula."""
+    with contextlib.suppress(DesignError):
+        if len(terms := data.terms([design.treatment or "1"])) == 3:
+            return design.but(covariates=(*design.covariates, *(quote(term.label) for term in terms[:2])))
+    return design
+
+
+def _as_discontinuity(design: Design, reference: Analysis, data: Data) -> Design:
+    """Drop what only spells the estimator out: kernel weights, slopes, and the side of the cutoff as a variable."""
+    if not (design.running and _parses(design.running, data)):
+        return design
+    fuzzy, running = reference.conventions.fuzzy, data.columns_in(design.running)
+    own = running | (
+        data.columns_in(design.treatment) if design.treatment and _parses(design.treatment, data) else set()
+    )
+
+    def is_real(text: str) -> bool:
+        if not _parses(text, data):
+            return not any(name.casefold() in text.casefold() for name in running)
+        return not data.columns_in(text) <= own and not _is_side(text, reference, data)
+
+    treatment = design.treatment
+    if treatment and not fuzzy and (not _parses(treatment, data) or data.columns_in(treatment) <= running):
+        treatment = None
+    is_kernel = design.weights and not (_parses(design.weights, data) and is_real(design.weights))
+    return design.but(
+        treatment=treatment,
+        covariates=tuple(filter(is_real, design.covariates)),
+        instruments=tuple(text for text in design.instruments if _parses(text, data) and is_real(text)),
+        weights=None if is_kernel else design.weights,
+    )
+
+
+def _is_side(text: str, reference: Analysis, data: Data) -> bool:
+    with contextlib.suppress(DesignError):
+        side = data.numbers(treated_rows(reference.design)) if reference.design.running else None
+        return side is not None and any(_is_same(data.numbers(text), each) for each in (side, 1 - side))
+    return False
+
+
+def _is_same(first: np.ndarray | None, second: np.ndarray) -> bool:
+    if first is None:
+        return False
+    known = ~np.isnan(first + second)
+    return bool(known.any()) and same_values(second[known], first[known])
+
+
+def _parses(text: str, data: Data) -> bool:
+    try:
+        data.columns_in(text)
+    except DesignError:
+        return False
+    return True

@@ -1,0 +1,120 @@
+"""Name the known mistakes whose numbers a result equals on every draw. It never guesses."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from causalverify.references import Analysis
+from causalverify.references.estimators import is_fixed
+from causalverify.references.mistakes import Mistake, wrong_errors, wrong_estimates
+from causalverify.verify.read.python import parsed
+from causalverify.verify.score.answers import Answers
+from causalverify.verify.score.equality import Result
+from causalverify.verify.score.wording import figures
+
+_RESAMPLES = re.compile(r"boot|resampl|\.sample\(|\.choices?\(|\.integers\(|randint\(", re.IGNORECASE)
+_ESTIMATES = {"iv": "IV", "did": "DiD", "rdd": "RDD", "matching": "matching"}
+_ERROR_CODES = ("unclustered_se", "wrong_cluster")
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    sentence: str
+
+
+class Diagnosis:
+    """`script` is only searched for words and numbers."""
+
+    def __init__(self, result: Result, answers: Answers, script: str) -> None:
+        self._result, self._answers, self._script = result, answers, script
+        self._scope = answers.scope(script)
+        self._reference = answers.draws[0].reference
+
+    def of_errors(self, right: Sequence[Analysis], declared: Sequence[Mistake]) -> list[Finding]:
+        """For a result whose estimate is that of these right analyses."""
+        if self._result.se_is_coarse and _RESAMPLES.search(self._script) and all(self._result.in_band(right[0])):
+            return []  # a rounded bootstrap can equal any nearby formula by chance
+        for analysis in right:
+            if found := self._wrong_errors(analysis):
+                return found
+        # Some wrong specifications leave the estimate alone, as omitted strata do in a balanced experiment.
+        for candidates in (wrong_estimates(right[0], self._scope), declared):
+            if same := [each for each in candidates if self._has_estimate(each) and self._has_error(each)]:
+                return _one_for_each_code(self._about_error(each, f"that of {each.what}") for each in same)
+        return []
+
+    def of_estimate(self, right: Sequence[Analysis], declared: Sequence[Mistake]) -> list[Finding]:
+        """For a result whose estimate is that of no right analysis. `declared` are the faults of its own design."""
+        for candidates in (*(wrong_estimates(analysis, self._scope) for analysis in right), declared):
+            same = [each for each in candidates if self._has_estimate(each) and self._is_no_accident(each)]
+            if same:
+                explained = any(each.rescale or self._has_error(each) for each in same)
+                errors = [] if explained else self._wrong_errors(same[0].analysis)
+                return _one_for_each_code([*map(self._about_estimate, same), *errors])
+        return []
+
+    def constants(self, *, read_data: bool, only_literals: bool) -> list[Finding]:
+        """Numbers that stay the same although every draw moves the reference."""
+        result = self._result
+        named = {"estimate": result.estimates, "standard error": result.ses}
+        fixed = {name: values[0] for name, values in named.items() if len(values) > 1 and len(set(values)) == 1}
+        typed = all(abs(value) in _literals(self._script) for value in fixed.values())
+        found = []
+        if fixed and (typed or not only_literals):
+            numbers = " and ".join(f"the {name} {figures(value)[0]}" for name, value in fixed.items())
+            sentence = f"it reports {numbers} whatever the data. Compute every number from data.csv"
+            found.append(Finding("constant", sentence))
+        if not read_data:
+            found.append(Finding("ignores_data", "it never reads data.csv"))
+        elif found and len(fixed) == len(named) and not typed:
+            found.append(Finding("ignores_data", "its result does not depend on the outcome in data.csv"))
+        return found
+
+    def _is_no_accident(self, mistake: Mistake) -> bool:
+        """Where a right or a rounded estimate could meet a wrong one by chance, the standard error has to fit too."""
+        result, reference = self._result, self._answers.key.reference
+        could_be_right = not is_fixed(reference) and result.is_near(0, self._reference)
+        in_doubt = result.estimate_is_coarse or could_be_right or len(set(result.estimates)) == 1
+        if mistake.code in _ERROR_CODES:
+            return self._has_error(mistake)
+        if not in_doubt or self._has_error(mistake):
+            return True
+        return not mistake.rescale and bool(self._wrong_errors(mistake.analysis))
+
+    def _wrong_errors(self, analysis: Analysis) -> list[Finding]:
+        candidates = wrong_errors(analysis, self._scope)
+        same = (each for each in candidates if self._has_estimate(each) and self._has_error(each))
+        return _one_for_each_code(self._about_error(each, each.what, analysis) for each in same)
+
+    def _has_estimate(self, mistake: Mistake) -> bool:
+        return self._result.has_estimate(mistake.analysis, mistake.rescale)
+
+    def _has_error(self, mistake: Mistake) -> bool:
+        return self._result.convention(mistake.analysis, mistake.errors, mistake.rescale) is not None
+
+    def _about_estimate(self, mistake: Mistake) -> Finding:
+        got, wanted = figures(self._result.estimates[0], self._reference.estimate)
+        name = _ESTIMATES.get(self._answers.key.reference.design.method, "reference")
+        return Finding(mistake.code, f"{got} is {mistake.what}; the {name} estimate is {wanted}. {mistake.remedy}")
+
+    def _about_error(self, mistake: Mistake, what: str, of: Analysis | None = None) -> Finding:
+        right = (of and self._answers.fit(of)) or self._reference
+        got, wanted = figures(self._result.ses[0], right.se)
+        return Finding(mistake.code, f"the standard error {got} is {what}; it should be {wanted}. {mistake.remedy}")
+
+
+def _one_for_each_code(findings: Iterable[Finding]) -> list[Finding]:
+    first: dict[str, Finding] = {}
+    for finding in findings:
+        first.setdefault(finding.code, finding)
+    return list(first.values())
+
+
+def _literals(script: str) -> Iterator[float]:
+    for node in ast.walk(parsed(script) or ast.Module([], [])):
+        if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+            yield abs(node.value)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield from map(float, re.findall(r"\d+\.\d+(?:[eE][-+]?\d+)?", node.value))

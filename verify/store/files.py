@@ -1,0 +1,47 @@
+"""Writes that a kill cannot leave half done, and a lock that a kill releases."""
+
+import contextlib
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from causalverify import InputError
+
+UNFINISHED = ".unfinished"
+
+
+def write_atomically(path: Path, parts: Iterable[str]) -> None:
+    scratch = path.with_name(f".{threading.get_native_id()}{UNFINISHED}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with scratch.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(parts)
+        os.replace(scratch, path)
+    except OSError as error:
+        remedy = "free some space or choose another --out. Finished results are kept, and the same command resumes"
+        raise InputError(f"{path} cannot be written ({error.strerror}); {remedy}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another run is writing to {folder}; wait for it, or choose another --out") from None
+        except OSError:
+            pass  # some network file systems have no locks
+        yield
+    finally:
+        os.close(descriptor)

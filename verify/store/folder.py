@@ -1,0 +1,133 @@
+"""Read and write a run folder."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from causalverify import InputError
+from causalverify.verify.read.observation import Observation
+from causalverify.verify.store.files import UNFINISHED, locked, write_atomically
+from causalverify.verify.store.manifest import Manifest, TaskEntry
+from causalverify.verify.verdict import FORMAT_VERSION, Stored, Verdict
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MANIFEST, _VERDICTS = "manifest.json", "verdicts.jsonl"
+_SCRIPTS = {"python": "script.py", "r": "script.R"}
+
+
+class _KeptVerdict(Stored):
+    """`key` is a hash of all that the verdict depends on."""
+
+    key: str
+    verdict: Verdict
+
+
+class RunFolder:
+    """A record that is damaged counts as absent, so the work is done again."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Holds the folder against other runs. One with other files in it is refused."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            strangers = [entry for entry in self.path.iterdir() if not entry.name.endswith(UNFINISHED)]
+        except OSError as error:
+            raise InputError(f"{self.path} cannot be a run folder ({error.strerror}); choose another --out") from None
+        with locked(self.path):
+            if strangers:
+                self._check_format(f"{self.path} holds other files and is not a run; choose another --out")
+            yield
+
+    def manifest(self) -> Manifest:
+        self._check_format(f"{self.path} is not a run folder; give the --out of a `causalverify verify`")
+        if manifest := self.earlier_manifest():
+            return manifest
+        raise InputError(f"{self.path / _MANIFEST} is damaged; run the same `causalverify verify` again")
+
+    def earlier_manifest(self) -> Manifest | None:
+        return _load(Manifest, self.path / _MANIFEST)
+
+    def verdicts(self) -> Iterator[Verdict]:
+        self.manifest()
+        path = self.path / _VERDICTS
+        try:
+            with path.open(encoding="utf-8-sig") as file:
+                yield from (Verdict.model_validate_json(line) for line in file if line.strip())
+        except (OSError, ValueError):
+            raise InputError(f"{path} is missing or damaged; run the same `causalverify verify` again") from None
+
+    def verdict(self, workflow: str, *keys: str) -> Verdict | None:
+        kept = _load(_KeptVerdict, self._of(workflow) / "verdict.json")
+        return kept.verdict if kept and kept.key in keys else None
+
+    def observation(self, workflow: str) -> Observation | None:
+        return _load(Observation, self._of(workflow) / "runs.json")
+
+    def script(self, workflow: str, language: str) -> str | None:
+        with contextlib.suppress(OSError, KeyError):
+            return (self._of(workflow) / _SCRIPTS[language]).read_text(encoding="utf-8", errors="replace")
+        return None
+
+    def task(self, name: str) -> TaskEntry | None:
+        return _load(TaskEntry, self.path / "tasks" / f"{name}.json")
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        _save(manifest, self.path / _MANIFEST)
+
+    def save_verdicts(self, verdicts: Iterable[Verdict]) -> None:
+        # ASCII, so that no character of a model's can end a line for some reader or steer a terminal.
+        write_atomically(self.path / _VERDICTS, (json.dumps(each.model_dump(mode="json")) + "\n" for each in verdicts))
+
+    def save_verdict(self, verdict: Verdict, key: str) -> None:
+        _save(_KeptVerdict(key=key, verdict=verdict), self._of(verdict.workflow) / "verdict.json")
+
+    def save_observation(self, observation: Observation, script: str) -> None:
+        folder = self._of(observation.workflow)
+        self.forget_observation(observation.workflow)  # so that a kill cannot leave new code beside old runs
+        write_atomically(folder / _SCRIPTS[observation.language], [script])
+        _save(observation, folder / "runs.json")
+
+    def forget_observation(self, workflow: str) -> None:
+        for name in ("runs.json", *_SCRIPTS.values()):
+            with contextlib.suppress(OSError):
+                (self._of(workflow) / name).unlink()
+
+    def save_task(self, name: str, entry: TaskEntry) -> None:
+        _save(entry, self.path / "tasks" / f"{name}.json")
+
+    def _of(self, workflow: str) -> Path:
+        # A name read from someone else's run must not lead out of the folder.
+        return self.path.joinpath("workflows", *(part for part in workflow.split("/") if part not in ("", "..")))
+
+    def _check_format(self, refusal: str) -> None:
+        try:
+            header = json.loads((self.path / _MANIFEST).read_bytes())
+            is_ours, version = header["tool"] == "causalverify", int(header["format_version"])
+        except (OSError, ValueError, KeyError, TypeError):
+            # A manifest that a crash of the machine emptied must not cost the results beside it.
+            is_ours, version = any(self.path.glob("workflows/**/verdict.json")), FORMAT_VERSION
+        if not is_ours:
+            raise InputError(refusal)
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{self.path} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify"
+            )
+
+
+def _load(model: type[Model], path: Path) -> Model | None:
+    try:
+        return model.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        return None
+
+
+def _save(record: BaseModel, path: Path) -> None:
+    write_atomically(path, [json.dumps(record.model_dump(mode="json"), indent=1), "\n"])
