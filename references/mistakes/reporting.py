@@ -16,6 +16,8 @@ def misreports(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     for factor in _FACTORS:
         yield Mistake("wrong_scale", f"the estimate times {factor:,.0f}", _UNITS, analysis, rescale=_times(factor))
         yield Mistake("wrong_scale", f"the estimate over {factor:,.0f}", _UNITS, analysis, rescale=_times(1 / factor))
+    for code in ("sign_flipped", "wrong_scale"):
+        yield Mistake(code, "the estimate times -100", f"{remedy}. {_UNITS}", analysis, rescale=_times(-100))
     for what, factor in (("exp(estimate) - 1", 1), ("100 (exp(estimate) - 1)", 100)):
         yield Mistake("wrong_scale", what, _UNITS, analysis, rescale=_as_growth(factor))
 

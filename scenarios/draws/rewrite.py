@@ -1,20 +1,20 @@
 """Give the outcome new values in a way that no correct script can trip over.
 
-Each row takes the value that some other row has, its donor. So type, range and precision are kept, and any column
-that is a function of the outcome alone follows by copying the donor's cell.
+Unless any number in its range will do, each row takes the value that some other row has, its donor. So the type is
+kept, and any column that is a function of the outcome alone follows by copying the donor's cell.
 """
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
-from causalverify.references import Data, Design, DesignError
+from causalverify.references import Data, DesignError
 from causalverify.references.expressions import Array
 from causalverify.references.key import Key
 from causalverify.references.sample import Sample
-from causalverify.scenarios.draws.ties import Tie, find_ties, follows
+from causalverify.scenarios.draws.formulas import Formula
+from causalverify.scenarios.draws.panel import Panel
+from causalverify.scenarios.draws.ties import Tie, find_ties, follows, restates
 from causalverify.scenarios.table import Table
 
 _FEW_VALUES = 20
@@ -54,17 +54,17 @@ class Rewriter:
 
     def rewrite(self, targets: Array, random: np.random.Generator) -> Table:
         """The table in which `rows` come as near to these values as they may."""
-        places = np.interp(targets, self.support, np.arange(len(self.support)))
-        # Rounding by chance keeps the mean, which is all that a yes-or-no outcome has.
-        places = np.floor(places + (random.random(len(places)) if self.is_discrete else 0.5)).astype(int)
-        donors = np.arange(len(self.rows))
-        donors[self.rows] = self._donors[np.clip(places, self._low, self._high)]
-        cells, numbers = {}, dict(self._numbers)
-        for name in (self._column, *self._copied):
-            taken = np.where(self._table.data.frame[name].isna(), np.arange(len(donors)), donors)
-            cells[name] = self._table.cells[name].to_numpy()[taken]
-            if name in numbers:
-                numbers[name] = numbers[name][taken]
+        numbers, cells = dict(self._numbers), {}
+        if self._copied or self.is_discrete or self._is_whole(self._column):
+            donors = self._donors_near(targets, random)
+            for name in (self._column, *self._copied):
+                taken = np.where(self._table.data.frame[name].isna(), np.arange(len(donors)), donors)
+                cells[name] = self._table.cells[name].to_numpy()[taken]
+                numbers |= {name: numbers[name][taken]} if name in numbers else {}
+        else:
+            values = np.full(len(self.rows), np.nan)
+            values[self.rows] = np.clip(targets, self.support[self._low], self.support[self._high])
+            numbers[self._column], cells[self._column] = self._written(self._column, values)
         for tie in self._ties:
             numbers[tie.column], cells[tie.column] = self._written(tie.column, tie.values(numbers))
         table = self._table.with_cells(cells)
@@ -77,18 +77,30 @@ class Rewriter:
         tied = (tie.column for tie in self._ties)
         return list(dict.fromkeys([self._column, *self._copied, *tied, *self._stated_ties]))
 
+    def _donors_near(self, targets: Array, random: np.random.Generator) -> Array:
+        places = np.interp(targets, self.support, np.arange(len(self.support)))
+        # Rounding by chance keeps the mean, which is all that a yes-or-no outcome has.
+        places = np.floor(places + (random.random(len(places)) if self.is_discrete else 0.5)).astype(int)
+        donors = np.arange(len(self.rows))
+        donors[self.rows] = self._donors[np.clip(places, self._low, self._high)]
+        return donors
+
     def _find_ties(self, key: Key, free: list[str]) -> None:
         design, data = key.reference.design, self._table.data
-        orders = _panel_orders(design, data)
+        panel = Panel(design, data)
         # A control or an instrument may be a lag of the outcome, which a script may then rebuild.
         lagged = frozenset().union(*map(data.columns_in, [*design.covariates, *design.instruments, *key.allowed]))
         sources = [name for name in (self._column, *self._copied) if name in self._numbers]
-        lags = find_ties(self._numbers, sources, sorted(lagged & set(self._numbers)), orders, lags_only=True)
-        self._ties: list[Tie] = [*lags, *find_ties(self._numbers, sources + [lag.column for lag in lags], free, orders)]
+        lags = find_ties(self._numbers, sources, sorted(lagged & set(self._numbers)), panel, with_formulas=False)
+        sources += [lag.column for lag in lags]
+        # A script may read `pop` where the key reads its logarithm, so that has to stay as well.
+        kept = [self._numbers[name] for name in key.columns(data) if name in self._numbers and name not in sources]
+        free = [name for name in free if not any(restates(data.frame[name], other) for other in kept)]
+        self._ties: list[Tie] = [*lags, *find_ties(self._numbers, sources, free, panel)]
         # A count behind a rate has to be rounded, and then the rate has to follow the count.
-        for tie in [tie for tie in self._ties if self._is_whole(tie.column)][:1]:
+        for tie in [tie for tie in self._ties if isinstance(tie, Formula) and self._is_whole(tie.column)][:1]:
             inexact = [name for name in self.changed if name in self._numbers and not self._is_whole(name)]
-            self._ties += find_ties(self._numbers, [tie.column], inexact, orders)
+            self._ties += find_ties(self._numbers, [tie.column], inexact, panel)
 
     def _bounds(self) -> tuple[Array, Array]:
         """Each row's first and last place in the support, so that a part stays below its whole."""
@@ -126,15 +138,6 @@ def _outcome_column(key: Key, data: Data) -> str:
         if name in data.frame.select_dtypes("number"):
             return name
     raise DesignError("it needs a column of numbers that has no other role, which hidden draws can alter", "outcome")
-
-
-def _panel_orders(design: Design, data: Data) -> Sequence[Array]:
-    """The file's own order, and each by one or two panel columns, since any of them may be the unit or the time."""
-    texts = [*filter(None, (design.unit, design.time)), *design.fixed_effects, *design.cluster]
-    names = list(dict.fromkeys(name for text in texts for name in sorted(data.columns_in(text))))[:3]
-    keys = [pd.factorize(data.frame[name], sort=True)[0] for name in names]
-    rows = np.arange(len(data))
-    return [rows, *(np.lexsort((rows, key)) for key in keys), *map(np.lexsort, itertools.permutations(keys, 2))]
 
 
 def _is_constant_within(values: Array, groups: Array) -> bool:

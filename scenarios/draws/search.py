@@ -24,7 +24,7 @@ _SCALES = (0.5, 0.3, 0.7, 0.4)
 # No constant lies in the band, 0.8 to 1.25, around two standard errors that are this far apart.
 _APART = 1.6
 _JITTER = 0.3
-_FEWEST_EVENTS = 10
+_FEWEST_EVENTS = 5
 
 
 @dataclass(frozen=True)
@@ -95,17 +95,18 @@ class _Search:
         for attempt in range(_ATTEMPTS):
             seed = int.from_bytes(hashlib.sha256(self._digest + f"{number} {attempt}".encode()).digest()[:6])
             random = np.random.default_rng(seed)
-            scale = _SCALES[(number - 1) % len(_SCALES)] * random.uniform(0.9, 1.1)
-            scale = scale if attempt < 3 else random.uniform(0.05, 0.8)
-            table = self.rewriter.rewrite(self._targets(scale, number, random), random)
+            # Later attempts stray further from the plan.
+            boldness = min(1, (attempt + 2) / 12)
+            scale = min(0.9, _SCALES[(number - 1) % len(_SCALES)] * 6 ** (boldness**2 * random.uniform(-1, 0.5)))
+            table = self.rewriter.rewrite(self._targets(scale, boldness, self._flips(number), random), random)
             try:
                 if self._keeps_its_shape(table):
                     yield Draw(seed, table, fit(self._analysis, table.data))
             except DesignError:
                 continue
 
-    def _targets(self, scale: float, number: int, random: np.random.Generator) -> Array:
-        """The outcome, shrunk, on odd draws flipped, and with another effect of treatment."""
+    def _targets(self, scale: float, boldness: float, flipped: bool, random: np.random.Generator) -> Array:
+        """The outcome, shrunk, perhaps flipped, and with another effect of treatment."""
         rewriter, own = self.rewriter, self._problem.reference
         low, high = rewriter.support[0], rewriter.support[-1]
         values = rewriter.values + self._residuals * _JITTER * random.uniform(-1, 1, len(self._dose))
@@ -113,12 +114,19 @@ class _Search:
         if rewriter.floor is not None or rewriter.is_discrete:
             # Shrinking towards an end keeps a pile of zeros where it is, and thins a yes-or-no outcome.
             end = rewriter.floor if not rewriter.is_discrete else random.choice([low, high], p=[0.6, 0.4])
-            return np.asarray(end + (values - end) * np.minimum(scale * np.exp(random.uniform(-1, 1) * dose), 1))
+            tilt = random.choice([-1, 1]) * boldness * random.uniform(0.5, 1.5)
+            return np.asarray(end + (values - end) * np.minimum(scale * np.exp(tilt * dose), 1))
         units = rewriter.values.std() / self._sample.outcome.std()
         effect = random.choice([-1, 1]) * random.uniform(1.5, 4) * own.se * units * np.ptp(self._dose)
-        moved = (-1) ** number * scale * (values - values.mean()) + effect * dose
+        moved = (-1 if flipped else 1) * scale * (values - values.mean()) + effect * dose
         moved *= min(1, (high - low) / np.ptp(moved))
         return np.asarray(moved + np.clip(values.mean(), low - moved.min(), high - moved.max()))
+
+    def _flips(self, number: int) -> bool:
+        """Every other draw. A skewed outcome, flipped, has few donors, and their coarseness would upset the band."""
+        values = self.rewriter.values
+        is_skewed = abs(((values - values.mean()) ** 3).mean()) > values.std() ** 3
+        return number % 2 == 1 and (is_fixed(self._analysis) or not is_skewed)
 
     def _keeps_its_shape(self, table: Table) -> bool:
         """The same rows are used and, for a logit on the side, no arm of a yes-or-no outcome is nearly constant."""

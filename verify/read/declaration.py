@@ -24,7 +24,7 @@ _SYNONYMS = {
 _ROLES = {plain_key(role): role for role in Design.model_fields} | {
     synonym: role for role, synonyms in _SYNONYMS.items() for synonym in synonyms
 }
-_EMPTY = re.compile(r"(|-+|none|null|n/a|na|not applicable|not (needed|used)|false)\W*(\(.*\))?", re.IGNORECASE)
+_EMPTY = re.compile(r"-*|(none|null|n/a|na|not applicable|not (needed|used)|false)\.?( +\([^()]*\))?", re.IGNORECASE)
 _EMPTY_FOR = {
     "weights": re.compile(r"1|equal( weights)?|unweighted|no weights", re.IGNORECASE),
     "cluster": re.compile(r"hc[0-3]|(heteroskedasticity.)?robust|iid|no clustering", re.IGNORECASE),

@@ -18,6 +18,7 @@ class Answers:
         self.key, self.data, self.draws = problem.key, problem.table.data, draws.each
         self.flags = (*flags(self.key.reference, self.data), *draws.flags)
         self.allowed: frozenset[str] = frozenset().union(*map(self.data.columns_in, self.key.allowed))
+        self.altered = frozenset(draws.altered)
         self._fits = functools.lru_cache(_FITS_KEPT)(self._fit)
         self.variants = functools.lru_cache(_FITS_KEPT)(self._variants)
 

@@ -10,7 +10,7 @@ from causalverify.references.estimators import is_fixed
 from causalverify.references.mistakes import Mistake, wrong_errors, wrong_estimates
 from causalverify.verify.read.python import parsed
 from causalverify.verify.score.answers import Answers
-from causalverify.verify.score.equality import Result
+from causalverify.verify.score.equality import Result, rounding
 from causalverify.verify.score.wording import figures
 
 _RESAMPLES = re.compile(r"boot|resampl|\.sample\(|\.choices?\(|\.integers\(|randint\(", re.IGNORECASE)
@@ -60,7 +60,7 @@ class Diagnosis:
         result = self._result
         named = {"estimate": result.estimates, "standard error": result.ses}
         fixed = {name: values[0] for name, values in named.items() if len(values) > 1 and len(set(values)) == 1}
-        typed = all(abs(value) in _literals(self._script) for value in fixed.values())
+        typed = all(map(self.is_typed, fixed.values()))
         found = []
         if fixed and (typed or not only_literals):
             numbers = " and ".join(f"the {name} {figures(value)[0]}" for name, value in fixed.items())
@@ -72,11 +72,22 @@ class Diagnosis:
             found.append(Finding("ignores_data", "its result does not depend on the outcome in data.csv"))
         return found
 
+    def is_typed(self, value: float) -> bool:
+        """Whether the script holds this number, or one that rounds to it."""
+        slack = rounding([value])[0] + 1e-9 * abs(value)
+        return any(abs(abs(value) - literal) <= slack for literal in _literals(self._script))
+
+    def other_number_columns(self) -> tuple[str, ...]:
+        """Those that the script names, that no right analysis reads and that no draw alters."""
+        answers = self._answers
+        spare = self._scope.number_columns(but=answers.key.columns(answers.data) | answers.altered)
+        return tuple(name for name in spare if name in self._scope.mentioned)
+
     def _is_no_accident(self, mistake: Mistake) -> bool:
         """Where a right or a rounded estimate could meet a wrong one by chance, the standard error has to fit too."""
         result, reference = self._result, self._answers.key.reference
         could_be_right = not is_fixed(reference) and result.is_near(0, self._reference)
-        in_doubt = result.estimate_is_coarse or could_be_right or len(set(result.estimates)) == 1
+        in_doubt = result.estimate_is_coarse or could_be_right or result.is_frozen
         if mistake.code in _ERROR_CODES:
             return self._has_error(mistake)
         if not in_doubt or self._has_error(mistake):
@@ -115,6 +126,6 @@ def _one_for_each_code(findings: Iterable[Finding]) -> list[Finding]:
 def _literals(script: str) -> Iterator[float]:
     for node in ast.walk(parsed(script) or ast.Module([], [])):
         if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-            yield abs(node.value)
+            yield min(abs(node.value), 1e300)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield from map(float, re.findall(r"\d+\.\d+(?:[eE][-+]?\d+)?", node.value))

@@ -69,6 +69,10 @@ class Result:
         return BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
 
     @property
+    def is_frozen(self) -> bool:
+        return len(self.estimates) > 1 and len(set(self.estimates)) == 1
+
+    @property
     def estimate_is_coarse(self) -> bool:
         """So roughly rounded that it could equal a wrong estimate by chance."""
         return all(self._estimate_slack[draw] > 0.01 * self._answers.draws[draw].reference.se for draw in self._draws)

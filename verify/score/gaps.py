@@ -11,8 +11,9 @@ def unequal(result: Result, answers: Answers) -> str:
     gaps = [abs(got - right.estimate) / right.se for got, right in zip(result.estimates, references, strict=True)]
     draw = 0 if gaps[0] > 0.05 * max(gaps) else gaps.index(max(gaps))
     got, wanted = figures(result.estimates[draw], references[draw].estimate)
+    (gap,) = figures(gaps[draw])
     return (
-        f"{_on(draw)}the estimate is {got} and should be {wanted}, a gap of {gaps[draw]:.2g} standard errors. The task "
+        f"{_on(draw)}the estimate is {got} and should be {wanted}, a gap of {gap} standard errors. The task "
         "fixes the estimator, so they must be equal. No known mistake fits: check rows, controls and their coding"
     )
 
@@ -22,10 +23,10 @@ def outside_band(result: Result, analysis: Analysis, answers: Answers) -> str:
     right = answers.fit(analysis, draw) or answers.draws[draw].reference
     if not result.is_near(draw, right):
         got, wanted = figures(result.estimates[draw], right.estimate)
-        gap = f"{abs(result.estimates[draw] - right.estimate) / right.se:.3g} standard errors"
+        gap = f"{figures(abs(result.estimates[draw] - right.estimate) / right.se)[0]} standard errors"
         return f"{_on(draw)}the estimate {got} is {gap} from {wanted}, and the band ends at {BAND_ESTIMATE}"
     got, wanted = figures(result.ses[draw], right.se)
-    ratio = f"{result.ses[draw] / right.se:.3g} times {wanted}"
+    ratio = f"{figures(result.ses[draw] / right.se)[0]} times {wanted}"
     return f"{_on(draw)}the standard error {got} is {ratio}, and the band is {BAND_SE[0]} to {BAND_SE[1]}"
 
 

@@ -5,6 +5,7 @@ import functools
 from causalverify.references import Analysis
 from causalverify.references.estimators import is_fixed
 from causalverify.references.mistakes import Mistake
+from causalverify.references.mistakes.base import listed
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.score.answers import Answers
 from causalverify.verify.score.design import JudgedDesign
@@ -59,6 +60,10 @@ class _Judge:
 
     def verdict(self, rule: Rule) -> Recovery:
         result, answers = self._result, self._answers
+        if columns := self._unmoved_stand_ins():
+            remedy = "If one of them follows from the outcome, give its formula under [draws] tied in the task"
+            reason = f"it is right on the task's data, but names {listed(columns)}, which hidden draws leave alone"
+            return Recovery.unjudged("harness", f"could not judge: {reason}. {remedy}")
         in_band = result.in_band(answers.key.reference)
         exact, findings = self._exact(), self._findings()
         passed, reason = self._by_band(in_band, findings) if rule == "band" else self._strictly(findings)
@@ -78,6 +83,16 @@ class _Judge:
             draws=draws,
             **draws[0].model_dump(exclude={"within_band"}),
         )
+
+    def _unmoved_stand_ins(self) -> tuple[str, ...]:
+        """A script may get the right estimate from a column that is tied to the outcome in a way that we missed."""
+        result, answers = self._result, self._answers
+        if not (self._read_data and result.is_frozen) or self._diagnosis.is_typed(result.estimates[0]):
+            return ()
+        own_data = Result(result.estimates[:1], result.ses[:1], answers)
+        if own_data.se_is_coarse or own_data.estimate_is_coarse or not own_data.has_estimate(answers.key.reference):
+            return ()
+        return self._diagnosis.other_number_columns()
 
     def _strictly(self, findings: list[Finding]) -> tuple[bool, str]:
         if findings:

@@ -12,7 +12,7 @@ from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.expressions import Array
 from causalverify.references.key import same_values
 from causalverify.references.mistakes.base import listed
-from causalverify.references.sample import select
+from causalverify.references.sample import effects_of, select
 from causalverify.verify.score.answers import Answers
 
 
@@ -87,7 +87,8 @@ def cutoff(pair: Pair) -> Fault | None:
 
 def treated_side(pair: Pair) -> Fault | None:
     declared, wanted = pair.declared.treated_side, pair.wanted.treated_side or "above"
-    if not (pair.wanted.running and declared):
+    # A fuzzy estimate is a ratio of two jumps, and so the same from either side.
+    if not (pair.is_sharp and declared):
         return None
     is_reversed = bool(pair.declared.running) and _direction(pair) < 0
     return (
@@ -170,8 +171,7 @@ def _direction(pair: Pair) -> int:
 
 def _partitions(pair: Pair, texts: tuple[str, ...]) -> list[Array]:
     """Without a cluster, each row is its own."""
-    groups = [term.groups[pair.rows] for term in pair.data.terms(texts, as_groups=True) if term.groups is not None]
-    return groups or [np.arange(pair.rows.sum())]
+    return effects_of(pair.data.terms(texts, as_groups=True), pair.rows) or [np.arange(pair.rows.sum())]
 
 
 def _same_groups(first: Array, second: Array) -> bool:

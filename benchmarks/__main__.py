@@ -1,0 +1,37 @@
+"""Each target is a ratio of two things measured in this one run. The exit status is 1 if one is missed."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+import directory
+import per_run
+import start_up
+
+PARTS = {
+    "start-up": start_up.measure,
+    "per-run": per_run.measure,
+    "throughput": directory.measure_throughput,
+    "memory": directory.measure_memory,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS, help="run this part alone; may be repeated")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="workers, on both sides")
+    arguments = parser.parse_args()
+    print(f"Python {platform.python_version()} on {platform.machine()}, {arguments.jobs} workers", flush=True)
+    met = True
+    for name in arguments.only or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for figure in PARTS[name](Path(scratch), arguments.jobs):
+                print(figure, flush=True)
+                met &= figure.met
+    return 0 if met else 1
+
+
+sys.exit(main())
