@@ -1,4 +1,4 @@
-"""One sandboxed run against a bare fork of an interpreter that is just as warm, with every worker busy on both sides."""
+"""One sandboxed run against a bare fork of an interpreter that is just as warm, all workers busy on both sides."""
 
 import contextlib
 import json

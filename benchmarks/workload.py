@@ -62,7 +62,8 @@ def _statsmodels(design: Design) -> Iterator[str]:
     errors = f"'cluster', cov_kwds={{'groups': pd.factorize(df.{design.cluster[0]})[0]}}" if design.cluster else "'HC1'"
     weights = f"df.{design.weights}" if design.weights else "1"
     yield "import statsmodels.formula.api as smf"
-    yield f"fit = smf.wls('{design.outcome} ~ {' + '.join(map(str, terms))}', df, weights={weights}).fit(cov_type={errors})"
+    yield f"model = smf.wls('{design.outcome} ~ {' + '.join(map(str, terms))}', df, weights={weights})"
+    yield f"fit = model.fit(cov_type={errors})"
     yield f"estimate, se = fit.params['{design.treatment}'], fit.bse['{design.treatment}']"
 
 

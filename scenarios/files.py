@@ -23,6 +23,7 @@ _MISSING = r"|\.|NA|N/A|n/a|#N/A|NaN|nan|NULL|null|None"
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _COMMA_DECIMAL = r"[-+]?(\d+|\d{1,3}(\.\d{3})+(?=,))(,\d+)?([eE][-+]?\d+)?"
 _COMMA_GROUPED = r"[-+]?(\d{1,3}|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?"
+_SPACED_THOUSANDS = r"(?<=\d)['\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}](?=\d{3}(?!\d))"
 _TOTAL = re.compile(r"(grand )?(totals?|sum)\W*", re.IGNORECASE)
 
 
@@ -114,6 +115,7 @@ def _plain_numbers(cells: pd.Series, commas_are_decimal: bool) -> pd.Series:
     """Rewrite a column of numbers so that a script's plain `read_csv` gets them."""
     distinct = pd.Series(cells.unique(), dtype=object)
     filled = distinct[~distinct.str.fullmatch(_MISSING)].str.replace("\N{MINUS SIGN}", "-")
+    filled = filled.str.replace(_SPACED_THOUSANDS, "", regex=True)
     if filled.str.fullmatch(_NUMBER).all():
         plain = filled
     else:

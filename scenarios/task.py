@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from causalverify import InputError
 from causalverify.references import Analysis, Conventions, Design, DesignError, Fit, canonical, fit
 from causalverify.references.key import Key
@@ -91,7 +93,7 @@ def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conve
         with _blaming(file, prefix):
             for role, text in design.texts():
                 with _blaming(file, prefix, f"design.{role}"):
-                    table.data.columns_in(text)
+                    _check_finite(text, table)
             analyses.append(_with_inference(canonical(design, conventions), spec))
             fits.append(fit(analyses[-1], table.data))
     names = [other.name for other in spec.alternatives]
@@ -120,6 +122,13 @@ def _check_columns(spec: TaskSpec, file: Path, table: Table) -> None:
     for name, formula in spec.draws.tied.items():
         with _blaming(file, "", f"draws.tied.{name}"):
             table.data.numbers(formula)
+
+
+def _check_finite(text: str, table: Table) -> None:
+    """The reference would drop such a row as missing, and a script would not."""
+    numbers = table.data.frame[sorted(table.data.columns_in(text))].select_dtypes("number")
+    for row, column in np.argwhere(np.isinf(numbers.to_numpy(dtype=float))):
+        raise DesignError(f"{numbers.columns[column]!r} is infinite in row {row + 1} of the data; empty that cell")
 
 
 def _with_inference(analysis: Analysis, spec: TaskSpec) -> Analysis:

@@ -56,7 +56,9 @@ def find_ties(
         if tie := next(searches[search](source), None):
             ties.append(tie)
             sources.append(tie.column)
-            left.remove(tie.column)
+            # What a formula reads must stay, or the same relation would be solved again for that column.
+            settled = {tie.column, *(name for name, _ in (tie.slopes if isinstance(tie, Formula) else ()))}
+            left[:] = [name for name in left if name not in settled]
         else:
             tried.add(untried[0])
     return ties

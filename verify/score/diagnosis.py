@@ -53,7 +53,9 @@ class Diagnosis:
                 explained = any(each.rescale or self._has_error(each) for each in same)
                 errors = [] if explained else self._wrong_errors(same[0].analysis)
                 return _one_for_each_code([*map(self._about_estimate, same), *errors])
-        return []
+        # Wrong clustering can move the estimate too, through the rows that lack a cluster or a chosen bandwidth.
+        variants = (each for analysis in right for each in self._answers.variants(analysis))
+        return next(filter(None, map(self._wrong_errors, variants)), [])
 
     def constants(self, *, read_data: bool, only_literals: bool) -> list[Finding]:
         """Numbers that stay the same although every draw moves the reference."""

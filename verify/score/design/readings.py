@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -40,7 +41,8 @@ def _without_glosses(design: Design, data: Data) -> Design:
 
     def meant(text: str) -> str:
         glossed = _GLOSSED.fullmatch(text[:400])
-        return next((part for part in (text, *(glossed.groups() if glossed else ())) if _parses(part, data)), text)
+        parts = (text, unicodedata.normalize("NFKC", text).rstrip(".;"), *(glossed.groups() if glossed else ()))
+        return next((part for part in parts if _parses(part, data)), text)
 
     changes: dict[str, object] = {role: meant(text) for role in TEXT_ROLES if (text := getattr(design, role))}
     return design.but(**changes, **{role: tuple(map(meant, getattr(design, role))) for role in LIST_ROLES})
@@ -81,7 +83,8 @@ def _as_discontinuity(design: Design, reference: Analysis, data: Data) -> Design
     def is_real(text: str) -> bool:
         if not _parses(text, data):
             return not any(name.casefold() in text.casefold() for name in running)
-        return not data.columns_in(text) <= own and not _is_side(text, reference, data)
+        others = (name for name in data.columns_in(text) - own if not _is_side(quote(name), reference, data))
+        return any(others) and not _is_side(text, reference, data)
 
     treatment = design.treatment
     if treatment and not fuzzy and (not _parses(treatment, data) or data.columns_in(treatment) <= running):

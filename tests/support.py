@@ -1,0 +1,65 @@
+"""Tasks and replies for tests to build on."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+
+
+def write_task(folder, frame, design, **tables):
+    """`tables` are further keys of task.toml."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if frame is not None:
+        frame.to_csv(folder / "data.csv", index=False)
+        tables = {"data": "data.csv", **tables}
+    lines = [f"{key} = {_toml(value)}" for key, value in {**tables, "design": design}.items()]
+    (folder / "task.toml").write_text("\n".join(lines) + "\n")
+    return folder
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    return "[" + ", ".join(map(_toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
+
+
+def experiment(rows=200, seed=0):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"d": random.integers(0, 2, rows), "x": random.normal(size=rows)})
+    return frame.assign(y=frame.d + frame.x + random.normal(size=rows) * (1 + frame.d))
+
+
+EXPERIMENT = {"method": "experiment", "outcome": "y", "treatment": "d"}
+DIFFERENCE_IN_MEANS = """
+import csv, json, statistics
+rows = list(csv.DictReader(open("data.csv")))
+arms = [[float(row["y"]) for row in rows if row["d"] == arm] for arm in "01"]
+estimate = statistics.fmean(arms[1]) - statistics.fmean(arms[0])
+se = sum(statistics.variance(arm) / len(arm) for arm in arms) ** 0.5
+print(json.dumps({"estimate": estimate, "se": se}))
+"""
+
+
+def reply(code=DIFFERENCE_IN_MEANS, design=EXPERIMENT, language="python"):
+    return f"My plan.\n\n```json\n{json.dumps(design)}\n```\n\n```{language}\n{code}\n```\n"
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def command(*arguments):
+    return [sys.executable, "-P", "-m", "causalverify", *map(str, arguments)]
+
+
+def causalverify(*arguments, **options):
+    return subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+
+
+def verdicts(run):
+    return {line["workflow"]: line for line in map(json.loads, (run / "verdicts.jsonl").read_text().splitlines())}
