@@ -198,7 +198,8 @@ def test_a_script_keeps_its_text_in_any_encoding(tmp_path, encoding):
 
 def test_names_give_model_task_and_sample(tmp_path):
     names = ["a/t.md", "a/t.2.R", "a/v1.5.3.py", "org/b/t.txt", "t.ipynb", "a/typo.1.md"]
-    others = ["README.md", "a/.t.md", "a/t.design.json", "a/plot.png", "run/manifest.json", "run/x/script.py"]
+    others = ["README.md", "a/.t.md", "a/t.design.json", "a/plot.png", "a/manifest.json"]
+    others += ["run/manifest.json", "run/verdicts.jsonl", "run/x/script.py"]
     found = discover(write_files(tmp_path / "mine", dict.fromkeys(names + others, "")), ["t", "v1.5"])
     assert {
         each.identity.workflow: (each.identity.model, each.identity.task, each.identity.sample)
@@ -211,7 +212,7 @@ def test_names_give_model_task_and_sample(tmp_path):
         "org/b/t.txt": ("org/b", "t", None),
         "t.ipynb": ("mine", "t", None),
     }
-    assert found.skipped == ["a/plot.png"]
+    assert found.skipped == ["a/manifest.json", "a/plot.png"]
     with pytest.raises(InputError, match="does not exist"):
         discover(tmp_path / "gone", [])
 

@@ -12,8 +12,8 @@ SUFFIXES = (".md", ".txt", ".py", ".r", ".ipynb")
 DESIGN_SUFFIX = ".design.json"
 
 _NOT_WORKFLOWS = frozenset({"readme", "license", "licence", "changelog", "requirements", "notes", "__init__"})
-# Folders of tasks, of runs and of libraries may lie among the models' own.
-_MARKS_OF_OTHER_FOLDERS = ("task.toml", "manifest.json", "pyvenv.cfg")
+# Folders of tasks, of runs and of libraries may lie among the models' own, which may have a manifest too.
+_MARKS_OF_OTHER_FOLDERS = (("task.toml",), ("manifest.json", "verdicts.jsonl"), ("pyvenv.cfg",))
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,12 @@ def _files(folder: Path, task_ids: Collection[str], seen: set[Path]) -> Iterator
         if not os.path.isdir(entry):
             if entry.stem.lower() not in _NOT_WORKFLOWS or entry.stem in task_ids:
                 yield entry
-        elif entry.resolve() not in seen and not any(os.path.exists(entry / mark) for mark in _MARKS_OF_OTHER_FOLDERS):
+        elif entry.resolve() not in seen and not _is_no_models(entry):
             yield from _files(entry, task_ids, seen)
+
+
+def _is_no_models(folder: Path) -> bool:
+    return any(all(os.path.exists(folder / name) for name in marks) for marks in _MARKS_OF_OTHER_FOLDERS)
 
 
 def _task_and_sample(stem: str, task_ids: Collection[str]) -> tuple[str, str | None]:
