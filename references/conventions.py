@@ -20,6 +20,7 @@ class Conventions(BaseModel):
     order: Annotated[int, Field(ge=0, le=4)] | None = None
     bandwidth: Bandwidth | None = None
     bias_bandwidth: Bandwidth | None = None
+    edges: Literal["included", "either"] | None = None
     fuzzy: bool | None = None
     inference: Literal["conventional", "robust", "either"] | None = None
 

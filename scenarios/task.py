@@ -24,6 +24,12 @@ _RULES_OUT_CORRECTION = re.compile(
     r"|\b(conventional|plain|uncorrected)\b[^.;]{0,30}\bestimate",
     re.IGNORECASE,
 )
+_INCLUDES_EDGES = re.compile(
+    r"\binclusive\b|\b(ends?|endpoints|edges|bounds|limits) included\b"
+    r"|\bincluding (both|the) (ends?|endpoints|edges|bounds|limits)\b"
+    r"|\b(at most|no more than|no further than) [\d.]+[^.;]{0,30}\b(from|away|either side|each side)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,7 @@ def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conve
             for role, text in design.texts():
                 with _blaming(file, prefix, f"design.{role}"):
                     _check_finite(text, table)
-            analyses.append(_with_inference(canonical(design, conventions), spec))
+            analyses.append(_as_prompted(canonical(design, conventions), spec))
             fits.append(fit(analyses[-1], table.data))
     names = [other.name for other in spec.alternatives]
     if len(set(names)) < len(names):
@@ -131,11 +137,16 @@ def _check_finite(text: str, table: Table) -> None:
         raise DesignError(f"{numbers.columns[column]!r} is infinite in row {row + 1} of the data; empty that cell")
 
 
-def _with_inference(analysis: Analysis, spec: TaskSpec) -> Analysis:
-    """A prompt that rules out the bias correction of a discontinuity fixes that convention, with or without the key."""
-    is_open = analysis.conventions.estimator == "local_polynomial" and analysis.conventions.inference is None
-    if is_open and _RULES_OUT_CORRECTION.search(f"{spec.question} {spec.context}"):
-        return analysis.but(inference="conventional")
+def _as_prompted(analysis: Analysis, spec: TaskSpec) -> Analysis:
+    """A prompt can fix two conventions of a discontinuity in words, with or without their keys."""
+    if analysis.conventions.estimator != "local_polynomial":
+        return analysis
+    for key, value, words in (
+        ("inference", "conventional", _RULES_OUT_CORRECTION),
+        ("edges", "included", _INCLUDES_EDGES),
+    ):
+        if getattr(analysis.conventions, key) is None and words.search(f"{spec.question} {spec.context}"):
+            analysis = analysis.but(**{key: value})
     return analysis
 
 

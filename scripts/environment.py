@@ -57,7 +57,7 @@ def _install(*, dev: bool) -> None:
     print("Setting up .venv with the pinned libraries (a few minutes, once)...", file=sys.stderr)
     if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
         _step([sys.executable, "-m", "venv", "--clear", VENV], "On Debian or Ubuntu, install python3-venv.")
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--compile"]
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--compile"]
     _step([*pip, "-c", "constraints.txt", "-e", ".[dev]" if dev else "."], "Check that pip can reach its index.")
     _step([PYTHON, "-m", "compileall", "-q", *ROOMS], "Check that this folder is writable.")
 

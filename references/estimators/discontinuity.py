@@ -22,11 +22,16 @@ _CLUSTERED_VCOVS = ("CR1", "CR2", "CR3")
 _CONVENTIONAL, _ROBUST = 0, 2
 # rdrobust's nearest-neighbour variance is quadratic in the size of each tie.
 _MOST_TIED_PAIRS = 2e9
+_EDGE = 1e-9  # bandwidths
 
 
 def treated_rows(design: Design) -> str:
     """The expression for the treated side. A row exactly at the cutoff lies above it."""
     return f"({design.running}) {'<' if design.treated_side == 'below' else '>='} {design.cutoff or 0.0!r}"
+
+
+def centred_running(design: Design) -> str:
+    return f"(({design.running}) - {design.cutoff or 0.0!r})"
 
 
 def bandwidths(analysis: Analysis, data: Data) -> dict[str, float]:
@@ -139,9 +144,31 @@ def _kernel(name: str | None, distance: Array) -> Array:
     return np.asarray(np.maximum(1 - (distance**2 if name == "epanechnikov" else distance), 0))
 
 
+def other_edges(analysis: Analysis) -> Iterator[Analysis]:
+    """Without the rows exactly one bandwidth away, on one side or both. Only a uniform kernel gives those weight."""
+    design, width = analysis.design, analysis.conventions.bandwidth
+    if width and analysis.conventions.kernel == "uniform":
+        distance, inside = centred_running(design), width * (1 - _EDGE)
+        for rows in (f"abs({distance}) < {inside!r}", f"{distance} < {inside!r}", f"{distance} > {-inside!r}"):
+            yield replace(_with_edges(analysis), design=design.within(rows))
+
+
+def _with_edges(analysis: Analysis) -> Analysis:
+    """In floating point 0.8 - 0.5 exceeds 0.3, so a window written by its ends can hold more rows."""
+    width = analysis.conventions.bandwidth
+    return (
+        analysis.but(bandwidth=width * (1 + _EDGE)) if width and analysis.conventions.kernel == "uniform" else analysis
+    )
+
+
 def _open_choices(analysis: Analysis) -> Iterator[Analysis]:
     """A data-driven bandwidth depends on the variance used to choose it, so each gives its own estimate."""
     variants = [] if analysis.conventions.bandwidth else _with_other_vcovs(analysis)
+    if _with_edges(analysis) != analysis:
+        variants += [
+            _with_edges(analysis),
+            *([] if analysis.conventions.edges == "included" else other_edges(analysis)),
+        ]
     yield from variants
     if analysis.conventions.inference in (None, "either"):
         yield from (each.but(inference="robust") for each in [analysis, *variants])
@@ -154,7 +181,7 @@ LOCAL_POLYNOMIAL = Estimator(
     reads=("treatment", "covariates", "weights", "cluster"),
     vcovs=_VCOVS,
     clustered_vcovs=_CLUSTERED_VCOVS,
-    keys=("kernel", "order", "bandwidth", "bias_bandwidth", "fuzzy", "inference"),
+    keys=("kernel", "order", "bandwidth", "bias_bandwidth", "edges", "fuzzy", "inference"),
     has_closed_form=lambda conventions: conventions.bandwidth is not None,
     open_choices=_open_choices,
 )

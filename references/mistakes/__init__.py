@@ -15,6 +15,7 @@ _ESTIMATES: tuple[Source, ...] = (
     methods.matching_mistakes,
     methods.discontinuity_mistakes,
     specification.omissions,
+    specification.pooled_groups,
     specification.wrong_weights,
     specification.wrong_terms,
     specification.extra_controls,

@@ -5,11 +5,12 @@ from typing import Any
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.estimators import is_fixed
-from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.estimators.discontinuity import centred_running, other_edges, treated_rows
 from causalverify.references.mistakes.base import Mistake, Scope, listed
 from causalverify.references.mistakes.specification import as_regression
 from causalverify.references.syntax import quote
 
+_KERNELS = {"triangular": "1 - abs({})", "epanechnikov": "1 - ({}) ** 2", "uniform": "abs({}) <= 1"}
 _DIVIDE = "Fit two-stage least squares, which divides the reduced form by the first stage"
 
 
@@ -57,6 +58,9 @@ def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake
     if conventions.estimator != "local_polynomial":
         return
     yield from _global_fits(analysis)
+    yield from _local_regressions(analysis)
+    for narrower in other_edges(analysis) if conventions.edges == "included" else ():
+        yield Mistake("wrong_sample", "the estimate without the rows at the window's edge", "Keep them", narrower)
     if conventions.fuzzy:
         sharp = analysis.but(fuzzy=False)
         yield Mistake("reduced_form", "the jump in the outcome alone", "Divide it by the jump in treatment", sharp)
@@ -80,16 +84,36 @@ def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake
         yield Mistake("wrong_convention", "the conventional estimate", remedy, analysis.but(inference="conventional"))
 
 
+def _local_regressions(analysis: Analysis) -> Iterator[Mistake]:
+    """The right window and kernel in a regression by hand, with the wrong slopes."""
+    design, conventions = analysis.design, analysis.conventions
+    if not conventions.bandwidth or conventions.order not in (None, 1):
+        return
+    scaled, line = f"{centred_running(design)} / {conventions.bandwidth!r}", f"I({design.running})"
+    weights = f"pmax({_KERNELS[conventions.kernel or 'triangular'].format(scaled)}, 0) * ({design.weights or 1})"
+    shared = _with_slopes(analysis, (line,)).but(weights=weights)
+    yield Mistake("wrong_convention", "the estimate with one slope for both sides", "Give each side its own", shared)
+    if design.cutoff:
+        raw = _with_slopes(analysis, (line, f"({treated_rows(design)}):{line}")).but(weights=weights)
+        what = f"the gap between the two lines where {design.running} is 0"
+        yield Mistake("wrong_term", what, f"Subtract the cutoff, {design.cutoff:g}, from {design.running} first", raw)
+
+
+def _with_slopes(analysis: Analysis, slopes: tuple[str, ...]) -> Analysis:
+    plain = as_regression(analysis, covariates=analysis.design.covariates + slopes)
+    side = treated_rows(analysis.design)
+    return plain.but(instruments=(side,), estimator="2sls") if analysis.conventions.fuzzy else plain
+
+
 def _global_fits(analysis: Analysis) -> Iterator[Mistake]:
     design, side = analysis.design, treated_rows(analysis.design)
     for order in (1, 2, 3, 4):
-        powers = tuple(f"(({design.running}) - {design.cutoff or 0.0!r}) ** {power}" for power in range(1, order + 1))
+        powers = tuple(f"{centred_running(design)} ** {power}" for power in range(1, order + 1))
         for slopes in (powers + tuple(f"({side}):({power})" for power in powers), powers):
-            whole = as_regression(analysis, covariates=design.covariates + slopes)
-            if analysis.conventions.fuzzy:
-                whole = whole.but(instruments=(side,), estimator="2sls")
             what = f"the jump in a polynomial of degree {order} over the whole range of {design.running}"
-            yield Mistake("global_fit", what, "Fit only near the cutoff, within a bandwidth", whole)
+            yield Mistake(
+                "global_fit", what, "Fit only near the cutoff, within a bandwidth", _with_slopes(analysis, slopes)
+            )
 
 
 def _ruled_out(analysis: Analysis, key: str, values: tuple[Any, ...]) -> Iterator[Mistake]:

@@ -13,6 +13,8 @@ _UNITS = "Report it in the units that the question asks for"
 def misreports(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     remedy = "Subtract the untreated from the treated"
     yield Mistake("sign_flipped", "the estimate with its sign reversed", remedy, analysis, rescale=_times(-1))
+    what = "the estimate's absolute value, which hides its sign on other data"
+    yield Mistake("sign_lost", what, "Report the sign too", analysis, rescale=lambda estimate, se: (abs(estimate), se))
     for factor in _FACTORS:
         yield Mistake("wrong_scale", f"the estimate times {factor:,.0f}", _UNITS, analysis, rescale=_times(factor))
         yield Mistake("wrong_scale", f"the estimate over {factor:,.0f}", _UNITS, analysis, rescale=_times(1 / factor))

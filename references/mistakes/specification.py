@@ -1,11 +1,15 @@
 """Mistakes in what is fitted, which any estimator allows: controls, effects, weights, rows and columns."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 
+import numpy as np
+import pandas as pd
+
 from causalverify.references.analysis import INTERCEPT, Analysis
 from causalverify.references.conventions import Conventions
-from causalverify.references.design import Design
+from causalverify.references.design import Design, DesignError
 from causalverify.references.estimators import canonical, estimator_of, is_fixed
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.mistakes.base import Mistake, Scope, listed
@@ -59,6 +63,31 @@ def omissions(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
         yield Mistake("omitted_fixed_effects", what, f"Give each value of {text} an effect of its own", as_slope)
 
 
+def pooled_groups(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    """The 2x2 regression in place of two-way effects: one dummy for the treated units and one for the later periods."""
+    design = analysis.design
+    if design.method != "did" or len(design.fixed_effects) != 2 or not design.treatment:
+        return
+    treated = scope.data.numbers(design.treatment) > 0
+    dummies = {text: _ever_treated(text, treated, scope) for text in design.fixed_effects}
+    for pooled in _some_of(design.fixed_effects):
+        kept = tuple(text for text in design.fixed_effects if text not in pooled)
+        coarse = analysis.but(fixed_effects=kept, covariates=(*design.covariates, *(dummies[text] for text in pooled)))
+        what = f"the estimate with {'one dummy' if kept else 'two dummies'} in place of effects for {listed(pooled)}"
+        yield Mistake("omitted_fixed_effects", what, "Give each value an effect of its own", coarse)
+
+
+def _ever_treated(groups: str, treated: np.ndarray, scope: Scope) -> str:
+    """A column that marks those groups if there is one, since a long list of them does not parse."""
+    with contextlib.suppress(DesignError):
+        labels = pd.Series(scope.data.values(groups))
+        ever = labels[treated].dropna().unique().tolist()
+        marked = labels.isin(ever)
+        columns = (name for name in scope.number_columns() if (scope.data.frame[name].to_numpy() == marked).all())
+        return next(map(quote, columns), f"I(({groups}) in {ever!r})")
+    return groups
+
+
 def extra_controls(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     spare = scope.number_columns(but=scope.used(analysis))
     named = [name for name in spare if name in scope.mentioned]
@@ -109,6 +138,8 @@ def wrong_columns(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     for text in (*others, *(f"{transform}({design.outcome})" for transform in ("log", "log1p", "exp"))):
         remedy = f"The outcome is {design.outcome}"
         yield Mistake("wrong_outcome", f"the effect on {text}", remedy, analysis.but(outcome=text))
+    what = "the effect on the log of one plus the level"
+    yield Mistake("wrong_outcome", what, remedy, analysis.but(outcome=f"log1p(exp({design.outcome}))"))
     for text in others if design.treatment and (analysis.conventions.fuzzy or not design.running) else ():
         remedy = f"The treatment is {design.treatment}"
         yield Mistake(
@@ -118,6 +149,11 @@ def wrong_columns(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
 
 def wrong_terms(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     design = analysis.design
+    if analysis.conventions.estimator in ("ols", "lin") and design.covariates and design.method != "did":
+        products = tuple(f"({design.treatment}):({text})" for text in design.covariates)
+        raw = as_regression(analysis, covariates=design.covariates + products)
+        remedy = "Centre the controls before they are interacted with the treatment"
+        yield Mistake("wrong_term", "the effect where every control is 0", remedy, raw)
     if analysis.conventions.estimator not in _LINEAR:
         return
     for term in (*design.covariates, *([] if design.fixed_effects else [INTERCEPT])):

@@ -100,6 +100,19 @@ def test_recognition_goes_by_strategy_and_leaves_design_alone(judge, key_of, tas
     assert (verdict.recognition.passed, verdict.design.passed) == (passed, True)
 
 
+@pytest.mark.parametrize(
+    ("treatment", "passed"),
+    [("arm", True), ("C(arm)", True), ("code", True), ("site", False), ("control", False), ("dose", False)],
+)
+def test_a_column_of_two_labels_stands_for_the_dummy_that_splits_the_rows_alike(judge, tmp_path, treatment, passed):
+    frame = experiment()
+    frame = frame.assign(
+        arm=frame.d.map({0: "none", 1: "mayor's letter"}), site=(frame.x > 0).map({False: "a", True: "b"})
+    )
+    task = write_task(tmp_path, frame.assign(code=frame.d + 1, control=1 - frame.d, dose=50 * frame.d), EXPERIMENT)
+    assert judge(task, design=EXPERIMENT | {"treatment": treatment}).design.passed is passed
+
+
 def test_silence_counts_as_a_failure(judge):
     verdict = judge(CARD)
     assert [(each.passed, each.cause, each.counts) for each in (verdict.recognition, verdict.design)] == [

@@ -120,6 +120,8 @@ MISTAKEN = [
     ("undeclared_control", INJURY, ols(DID + " + male")),
     ("wrong_outcome", INJURY, ols(DID.replace("ldurat", "durat"))),
     ("wrong_outcome", INJURY, ols(DID.replace("ldurat", "benefit"))),
+    ("wrong_outcome", INJURY, ols(DID.replace("ldurat", "np.log1p(durat)"))),
+    ("sign_lost", CARD, then(RIGHT_IV, lambda b, se: (abs(b), se))),
     ("wrong_term", INJURY, ols(DID, term="highearn")),
     ("wrong_term", INJURY, ols(DID, term="Intercept")),
     ("wrong_sample", INJURY, ols(DID, rows=pd.DataFrame.dropna)),
@@ -212,8 +214,62 @@ def test_an_unknown_error_inside_the_band_fails_and_is_not_guessed_at(judge):
 
 
 def test_a_script_that_is_right_only_on_the_tasks_data_fails(judge):
-    found = judge(CARD, then(RIGHT_IV, lambda b, se: (abs(b), se))).recovery
+    found = judge(CARD, then(RIGHT_IV, lambda b, se: (max(b, 0.1), se))).recovery
     assert found.passed is False and found.reason.startswith("on hidden draw")
+
+
+def test_amounts_may_be_rounded_to_tens(judge, tmp_path):
+    task = write_task(tmp_path, experiment().assign(y=lambda df: 12000 * df.y), EXPERIMENT)
+    found = judge(task, then(ols("y ~ d"), lambda b, se: (round(b, -1), round(se, -1)))).recovery
+    assert found.passed and found.exact, found.reason
+
+
+def scores(folder, cutoff=40, width=15, step=1, kernel="uniform", **tables):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": (random.integers(0, 101, 1500) * step).round(2)})
+    frame = frame.assign(d=(frame.x >= cutoff).astype(int))
+    frame["y"] = frame.d + frame.x / step / 50 * (1 + frame.d) + random.normal(size=len(frame))
+    design = {"method": "rdd", "outcome": "y", "running": "x", "cutoff": cutoff}
+    return write_task(folder, frame, design, conventions={"kernel": kernel, "bandwidth": width}, **tables)
+
+
+@pytest.mark.parametrize("ends", ["both", "left", "right", "neither"])
+@pytest.mark.parametrize("context", ["Use a bandwidth of 15.", "Use scores from 25 to 55 inclusive."])
+def test_the_edge_of_a_window_is_open_unless_the_prompt_fixes_it(judge, tmp_path, ends, context):
+    window = ols("y ~ d * I(x - 40)", rows=lambda df: df[df.x.between(25, 55, ends)])
+    found = judge(scores(tmp_path, context=context), window).recovery
+    right = ends == "both" or "inclusive" not in context
+    assert (found.passed, found.diagnosis) == (right, () if right else ("wrong_sample",))
+
+
+def test_a_window_written_by_its_ends_is_the_same_window(judge, tmp_path):
+    task = scores(tmp_path, cutoff=0.5, width=0.3, step=0.01, context="From 0.2 to 0.8 inclusive.")
+    assert judge(task, ols("y ~ d * I(x - 0.5)", rows=lambda df: df[df.x.between(0.2, 0.8)])).recovery.exact
+
+
+@pytest.mark.parametrize(("formula", "code"), [("y ~ d * x", "wrong_term"), ("y ~ d + x", "wrong_convention")])
+@pytest.mark.parametrize(("kernel", "weights"), [("uniform", None), ("triangular", "1 - abs(x - 40) / 15.5")])
+def test_wrong_slopes_at_a_cutoff_are_named(judge, tmp_path, formula, code, kernel, weights):
+    by_hand = ols(formula, weights=weights, rows=lambda df: df[df.x.between(25, 55)])
+    assert judge(scores(tmp_path, width=15.5, kernel=kernel), by_hand).recovery.diagnosis == (code,)
+
+
+@pytest.mark.parametrize("stored", [[], ["group", "later"]])
+def test_the_two_by_two_regression_on_an_unbalanced_panel_is_named(judge, tmp_path, stored):
+    def dummies(df):
+        return df.assign(group=(df.unit >= "u3").astype(int), later=(df.year > 2).astype(int))
+
+    frame = dummies(experiment(300).assign(unit=[f"u{row // 6}" for row in range(300)], year=np.arange(300) % 6))
+    frame = frame.assign(d=frame.group * frame.later).sample(250, random_state=0)
+    design = {"method": "did", "outcome": "y", "treatment": "d", "unit": "unit", "time": "year"}
+    task = write_task(tmp_path, frame[["y", "d", "unit", "year", *stored]], design)
+    assert judge(task, ols("y ~ d + group + later", rows=dummies)).recovery.diagnosis == ("omitted_fixed_effects",)
+
+
+def test_an_interaction_with_uncentred_controls_is_named(judge, tmp_path):
+    frame, design = experiment().assign(x=lambda df: df.x + 3), EXPERIMENT | {"covariates": ["x"]}
+    task = write_task(tmp_path, frame, design, conventions={"estimator": "lin"})
+    assert judge(task, ols("y ~ d * x")).recovery.diagnosis == ("wrong_term",)
 
 
 def test_an_exact_result_outside_the_band_passes_unless_the_band_rules(judge, tmp_path):

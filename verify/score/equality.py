@@ -18,6 +18,7 @@ _CLOSED_FORM, _SEARCHED = 1e-4, 1e-3
 # Relative. The looser one is for a rounded number or, again, a search.
 _FULL_SE, _ROUNDED_SE = 1e-4, 1e-3
 _FULL_DIGITS = 7
+_ENOUGH_FOR_TENS = 3  # fewer whole numbers than this end in zero too often by chance
 
 
 def _unchanged(estimate: float, se: float) -> tuple[float, float]:
@@ -106,7 +107,9 @@ def rounding(values: Sequence[float]) -> list[float]:
 
     It is read from all draws together, since one value can end in zeros by chance.
     """
-    decimals = max(0, *(-int(_decimal(value).as_tuple().exponent) for value in values))
+    decimals = max(-int(_decimal(value).as_tuple().exponent) for value in values)
+    if len(set(values)) < _ENOUGH_FOR_TENS:
+        decimals = max(0, decimals)
     digits = max(map(_digits, values))
     places = (max(-decimals, math.floor(math.log10(abs(value))) + 1 - digits if value else -400) for value in values)
     return [0.5000001 * 10.0**place for place in places]

@@ -6,19 +6,21 @@ import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from causalverify.references import Analysis, Data, Design, DesignError
 from causalverify.references.design import LIST_ROLES, TEXT_ROLES
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.key import same_values
 from causalverify.references.methods import method_named
+from causalverify.references.sample import select
 from causalverify.references.syntax import quote
 
 _GLOSSED = re.compile(r"(.*\S) +\((.*)\)", re.DOTALL)
 
 
 def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Design]:
-    design = _without_repeated_treatment(_without_glosses(declared, data), data)
+    design = _without_repeated_treatment(_with_codes_read(_without_glosses(declared, data), reference, data), data)
     if reference.design.running or design.running:
         design = _as_discontinuity(design, reference, data)
     if (
@@ -46,6 +48,29 @@ def _without_glosses(design: Design, data: Data) -> Design:
 
     changes: dict[str, object] = {role: meant(text) for role in TEXT_ROLES if (text := getattr(design, role))}
     return design.but(**changes, **{role: tuple(map(meant, getattr(design, role))) for role in LIST_ROLES})
+
+
+def _with_codes_read(design: Design, reference: Analysis, data: Data) -> Design:
+    """A column of two labels, such as `arm`, names a yes-or-no role if it splits the rows as that role does."""
+    for role in ("outcome", "treatment"):
+        declared, wanted = getattr(design, role), getattr(reference.design, role)
+        if declared and wanted:
+            with contextlib.suppress(DesignError):
+                design = design.but(**{role: _as_indicator(declared, wanted, reference, data)})
+    return design
+
+
+def _as_indicator(declared: str, wanted: str, reference: Analysis, data: Data) -> str:
+    rows = select(reference.design, data).rows
+    codes = pd.DataFrame({"wanted": data.numbers(wanted)[rows], "label": data.values(declared)[rows]})
+    pairs = codes.drop_duplicates().sort_values("wanted")
+    if pairs.wanted.tolist() != [0, 1] or pairs.label.nunique() != 2:
+        return declared
+    no, yes = pairs.label.tolist()
+    # Other numbers are amounts, and a dummy for the other group has the other sign.
+    is_coded = data.columns_in(declared) == data.columns_in(wanted) and declared.strip("`") in data.columns
+    is_label = isinstance(yes, str) or ({no, yes} != {0, 1} and (is_coded or yes - no == 1))
+    return f"({declared}) == {yes!r}" if is_label else declared
 
 
 def _without_repeated_treatment(design: Design, data: Data) -> Design:
