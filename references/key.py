@@ -13,7 +13,7 @@ from causalverify.references.estimators import estimator_of
 from causalverify.references.expressions import Array
 from causalverify.references.syntax import quote
 
-_RESTATING = ("log", "log1p", "asinh", "exp", "sqrt")
+_RESTATING = ("log", "log1p", "asinh", "exp", "sqrt", "scale")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,10 @@ def _restated_outcomes(analysis: Analysis, data: Data) -> Iterator[str]:
     outcome = data.numbers(analysis.design.outcome or "")
     present = ~np.isnan(outcome)
     for column in data.frame.select_dtypes("number"):
-        for text in (f"{transform}({quote(column)})" for transform in _RESTATING):
+        texts = [f"{transform}({quote(column)})" for transform in _RESTATING]
+        # numpy and scikit-learn standardise by N, and pandas and R by N - 1.
+        count = data.frame[column].count()
+        for text in (*texts, f"scale({quote(column)}) * sqrt({count} / {max(count - 1, 1)})"):
             with contextlib.suppress(DesignError), np.errstate(all="ignore"):
                 if text != analysis.design.outcome and same_values(outcome[present], data.numbers(text)[present]):
                     yield text

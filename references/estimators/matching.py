@@ -12,7 +12,7 @@ from causalverify.references.analysis import Analysis, Fit
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
 from causalverify.references.estimators.base import Estimator
-from causalverify.references.estimators.neighbours import match
+from causalverify.references.estimators.neighbours import match, match_breaking_ties
 from causalverify.references.expressions import Array
 from causalverify.references.projection import Projection
 from causalverify.references.sample import select
@@ -96,7 +96,10 @@ def _pair(analysis: Analysis, outcome: Array, treated: Array, targets: Array, po
         if targets[own].any():
             if (neighbours := analysis.conventions.neighbours or 1) > (~own).sum():
                 raise DesignError(f"an arm has fewer rows than the {neighbours} that each match needs", "neighbours")
-            matches = match(points[own], points[~own], neighbours)
+            if (ties := analysis.conventions.ties or "all") == "all":
+                matches = match(points[own], points[~own], neighbours)
+            else:
+                matches = match_breaking_ties(points[own], points[~own], neighbours, ties)
             pairs.uses[~own], pairs.squared_uses[~own] = matches.uses(), matches.uses(power=2)
             adjusting = slopes if analysis.conventions.bias_adjust else slopes[:, :0]
             left = _unexplained(outcome, adjusting, np.where(own, 0, pairs.uses))
@@ -150,6 +153,6 @@ NEAREST_NEIGHBOURS = Estimator(
     needs=("outcome", "treatment", "covariates"),
     reads=(),
     vcovs=("abadie_imbens",),
-    keys=("neighbours", "metric", "bias_adjust"),
+    keys=("neighbours", "metric", "ties", "bias_adjust"),
     has_closed_form=lambda conventions: False,
 )

@@ -1,14 +1,17 @@
-"""Nearest neighbours with all ties kept. Equal rows form one cell, so heavy ties cost neither time nor memory."""
+"""Nearest neighbours. Equal rows form one cell, so heavy ties cost neither time nor memory."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
+from causalverify.references.design import TooLargeError
 from causalverify.references.expressions import Array
 
 _TIED = 1e-13  # in squared distance
+_MOST_PAIRS = 2e7
 
 
 @dataclass(frozen=True)
@@ -49,3 +52,18 @@ def match(targets: Array, pool: Array, neighbours: int) -> Matches:
     kept = ((points[rows] - cells[columns]) ** 2).sum(axis=1) <= reach[rows]
     links = sparse.csr_array((np.ones(kept.sum()), (rows[kept], columns[kept])), shape=(len(points), len(cells)))
     return Matches(target_cell.ravel(), pool_cell.ravel(), links)
+
+
+def match_breaking_ties(targets: Array, pool: Array, neighbours: int, rule: str) -> Matches:
+    """Exactly that many for each target: the first rows, or those that scikit-learn's search comes upon."""
+    if rule == "scikit_learn":
+        from sklearn.neighbors import NearestNeighbors
+
+        chosen = NearestNeighbors(n_neighbors=neighbours).fit(pool).kneighbors(targets, return_distance=False)
+    elif len(targets) * len(pool) > _MOST_PAIRS:
+        raise TooLargeError("there are too many pairs of rows to order them all; choose 'all'", "ties")
+    else:
+        chosen = np.argsort(cdist(targets, pool, "sqeuclidean"), axis=1, kind="stable")[:, :neighbours]
+    rows = np.arange(len(targets))
+    links = (np.ones(chosen.size), (np.repeat(rows, neighbours), chosen.ravel()))
+    return Matches(rows, np.arange(len(pool)), sparse.csr_array(links, shape=(len(targets), len(pool))))

@@ -13,7 +13,7 @@ Columns = Mapping[str, Array]
 Scaled = tuple[str, bool]
 
 FEWEST_ROWS = 12
-_UNEXPLAINED = 1e-4  # of the variance; it leaves room for a column that was stored rounded
+UNEXPLAINED = 1e-4  # of the variance; it leaves room for a column that was stored rounded
 _ROWS_TO_SEARCH = 2000
 
 
@@ -70,7 +70,7 @@ def _candidates(columns: Columns, given: Scaled, others: Sequence[Scaled]) -> li
         along = (values * base).T @ known - total * base_total / count
         spread = (values**2).T @ known - total**2 / count - along**2 / base_spread
         shared = values.T @ values - total * total.T / count - along * along.T / base_spread
-        close = (shared**2 / (spread * spread.T) > 1 - 100 * _UNEXPLAINED) & (count >= FEWEST_ROWS)
+        close = (shared**2 / (spread * spread.T) > 1 - 100 * UNEXPLAINED) & (count >= FEWEST_ROWS)
     return [(others[i], others[j]) for i, j in np.argwhere(close) if others[i][0] != others[j][0]]
 
 
@@ -86,7 +86,7 @@ def _confirmed(columns: Columns, target: Scaled, inputs: Sequence[Scaled]) -> Fo
         return None
     scaled = centred / sizes
     left, without = (_least_squares(scaled[:, 0], scaled[:, first:])[1] for first in (1, 2))
-    if without < 1e-6 or left > _UNEXPLAINED * without:
+    if without < 1e-6 or left > UNEXPLAINED * without:
         return None
     slopes = _least_squares(scaled[:, 0], scaled[:, 1:])[0] * sizes[0] / sizes[1:]
     slopes = np.where(np.abs(np.abs(slopes) - 1) < min(1e-2, 30 * np.sqrt(left / without)), np.sign(slopes), slopes)

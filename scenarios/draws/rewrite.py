@@ -1,7 +1,7 @@
 """Give the outcome new values in a way that no correct script can trip over.
 
 Unless any number in its range will do, each row takes the value that some other row has, its donor. So the type is
-kept, and any column that is a function of the outcome alone follows by copying the donor's cell.
+kept, and any column that is a function of the outcome alone, or a part of it, follows by copying the donor's cell.
 """
 
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ from causalverify.references.key import Key
 from causalverify.references.sample import Sample
 from causalverify.scenarios.draws.formulas import Formula
 from causalverify.scenarios.draws.panel import Panel
+from causalverify.scenarios.draws.parts import MOST_ROWS, parts_of
 from causalverify.scenarios.draws.ties import Tie, find_ties, follows, restates
 from causalverify.scenarios.table import Table
 
@@ -35,21 +36,20 @@ class Rewriter:
         self.floor = float(lowest) if (outcome[sample.rows] == lowest).mean() >= max(_PILE, 3 / len(sample)) else None
         rows = sample.rows & (self.is_discrete | (outcome != self.floor))
 
-        groupings = [sample.treatment, *sample.effects, *([] if sample.cluster is None else [sample.cluster])]
         read = key.columns(data)
         free = [name for name in data.columns if name not in read and name not in stated_ties]
-        self._copied = [name for name in free if follows(data.frame[name][rows], outcome[rows])]
-        # A group's dummy can follow the outcome by chance, when that group has all the highest values.
-        for groups in (groups for groups in groupings if not _is_constant_within(outcome[sample.rows], groups)):
-            cells = table.cells[sample.rows]
-            self._copied = [name for name in self._copied if not _is_constant_within(cells[name].to_numpy(), groups)]
+        self._copied = self._followers([self._column], free, sample, rows)
+        self._find_ties(key, free)
+        if parts := self._parts(free):
+            self._copied = [*parts, *self._followers([self._column, *parts], free, sample, rows)]
+            self._find_ties(key, free)
+            rows &= data.frame[parts].notna().all(axis=1).to_numpy()
 
         donors = np.flatnonzero(rows & data.frame[self._copied].notna().all(axis=1).to_numpy())
         self.support, first = np.unique(outcome[donors], return_index=True)
         self._donors = donors[first]
         self.rows = rows & (outcome >= self.support[0]) & (outcome <= self.support[-1])
         self.values = outcome[self.rows]
-        self._find_ties(key, [name for name in free if name in self._numbers])
         self._low, self._high = self._bounds()
 
     def rewrite(self, targets: Array, random: np.random.Generator) -> Table:
@@ -85,6 +85,32 @@ class Rewriter:
         donors[self.rows] = self._donors[np.clip(places, self._low, self._high)]
         return donors
 
+    def _followers(self, sources: list[str], free: list[str], sample: Sample, rows: Array) -> list[str]:
+        """Columns that rise or fall with a source, or with one that does, such as the labels of a finer scale."""
+        frame, cells = self._table.data.frame[rows], self._table.cells[sample.rows]
+        groupings = [sample.treatment, *sample.effects, *([] if sample.cluster is None else [sample.cluster])]
+        found = list(sources)
+        for source in (name for name in found if name in self._numbers):
+            values = self._numbers[source][rows]
+            known = ~np.isnan(values)
+            names = [name for name in free if name not in found and follows(frame[name][known], values[known])]
+            if source not in sources:
+                names = [name for name in names if frame[name].nunique() <= frame[source].nunique()]
+            # A group's dummy can follow a column by chance, when that group has all the highest values.
+            for groups in groupings if names else ():
+                if not _is_constant_within(cells[source].to_numpy(), groups):
+                    names = [name for name in names if not _is_constant_within(cells[name].to_numpy(), groups)]
+            found += names
+        return found[len(sources) :]
+
+    def _parts(self, free: list[str]) -> list[str]:
+        spare = [name for name in free if name in self._numbers and name not in self.changed]
+        known = self._table.data.frame[~np.isnan(self._numbers[self._column])].notna()
+        for total in (name for name in (self._column, *self._copied) if name in self._numbers):
+            if (parts := parts_of(self._numbers, total, spare)) and known[parts].all(axis=1).mean() > MOST_ROWS:
+                return parts
+        return []
+
     def _find_ties(self, key: Key, free: list[str]) -> None:
         design, data = key.reference.design, self._table.data
         panel = Panel(design, data)
@@ -95,6 +121,7 @@ class Rewriter:
         sources += [lag.column for lag in lags]
         # A script may read `pop` where the key reads its logarithm, so that has to stay as well.
         kept = [self._numbers[name] for name in key.columns(data) if name in self._numbers and name not in sources]
+        free = [name for name in free if name in self._numbers]
         free = [name for name in free if not any(restates(data.frame[name], other) for other in kept)]
         self._ties: list[Tie] = [*lags, *find_ties(self._numbers, sources, free, panel)]
         # A count behind a rate has to be rounded, and then the rate has to follow the count.

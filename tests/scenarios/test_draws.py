@@ -115,6 +115,36 @@ def test_a_count_behind_a_rate_stays_whole_and_exact(tmp_path):
         np.testing.assert_allclose(after.y, np.log(after.rate), rtol=1e-9)
 
 
+@pytest.mark.parametrize("outcome", ["fte", "log_fte", "full"])
+def test_a_sum_of_several_parts_still_adds_up(tmp_path, outcome):
+    random = np.random.default_rng(0)
+    frame = experiment(400).drop(columns="y").assign(part=random.poisson(18, 400), bosses=random.integers(1, 5, 400))
+    frame["full"] = random.poisson(7 + frame.d)
+    frame["fte"] = (frame.full + frame.bosses + frame.part / 2).where(random.random(400) > 0.05)
+    frame["log_fte"] = np.log(frame.fte)
+    for after in hidden_frames(tmp_path, frame, EXPERIMENT | {"outcome": outcome}):
+        known = after.dropna()
+        np.testing.assert_allclose(known.fte, known.full + known.bosses + known.part / 2)
+        np.testing.assert_allclose(known.log_fte, np.log(known.fte))
+        assert np.allclose(after.x, frame.x) and after.full.min() >= frame.full.min()
+
+
+def test_a_rounded_index_still_averages_its_items(tmp_path):
+    random, frame = np.random.default_rng(0), experiment(300)
+    items = [f"item{number}" for number in range(7)]
+    frame[items] = np.clip(np.round(3 + frame.y.to_numpy()[:, None] / 3 + random.normal(size=(300, 7))), 1, 5)
+    for after in hidden_frames(tmp_path, frame.assign(y=frame[items].mean(axis=1).round(2)), EXPERIMENT):
+        np.testing.assert_allclose(after.y, after[items].mean(axis=1), atol=0.005)
+
+
+def test_the_labels_of_a_finer_scale_follow_it(tmp_path):
+    words = dict(enumerate(["awful", "bad", "fair", "good", "great"]))
+    frame = experiment(600).assign(rating=lambda f: f.y.clip(0, 4).round().astype(int))
+    frame = frame.assign(y=1 * (frame.rating >= 2), word=frame.rating.map(words))
+    for after in hidden_frames(tmp_path, frame, EXPERIMENT):
+        assert (after.word == after.rating.map(words)).all() and (after.y == (after.rating >= 2)).all()
+
+
 def test_a_part_stays_below_its_whole(tmp_path):
     random = np.random.default_rng(0)
     frame = experiment(400).assign(born=random.poisson(4, 400))

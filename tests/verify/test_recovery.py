@@ -7,6 +7,7 @@ import statsmodels.formula.api as smf
 from linearmodels import IV2SLS
 from rdrobust import rdrobust
 from scipy.spatial.distance import cdist
+from sklearn.neighbors import NearestNeighbors
 from support import EXPERIMENT, experiment, write_task
 
 from causalverify.verify.score.equality import rounding
@@ -222,6 +223,32 @@ def test_amounts_may_be_rounded_to_tens(judge, tmp_path):
     task = write_task(tmp_path, experiment().assign(y=lambda df: 12000 * df.y), EXPERIMENT)
     found = judge(task, then(ols("y ~ d"), lambda b, se: (round(b, -1), round(se, -1)))).recovery
     assert found.passed and found.exact, found.reason
+
+
+@pytest.mark.parametrize("ddof", [0, 1])
+@pytest.mark.parametrize("column", ["y", "marks"])
+def test_a_z_score_may_be_computed_again(judge, tmp_path, column, ddof):
+    def standardised(df, name=column, ddof=ddof):
+        return df.assign(y=(df[name] - df[name].mean()) / df[name].std(ddof=ddof))
+
+    frame = standardised(experiment().assign(marks=lambda df: (50 + 10 * df.y).round()), "marks", 1)
+    found = judge(write_task(tmp_path, frame, EXPERIMENT), ols("y ~ d", rows=standardised)).recovery
+    assert found.passed, found.reason
+
+
+@pytest.mark.parametrize("search", ["argmin", "scikit-learn"])
+def test_a_paired_error_is_named_although_ties_were_broken(judge, tmp_path, search):
+    def paired(df):
+        score, treated = smf.logit("d ~ x", df).fit(disp=0).predict()[:, None], df.d.values == 1
+        nearest = NearestNeighbors(n_neighbors=1).fit(score[~treated]).kneighbors(score[treated])[1][:, 0]
+        nearest = cdist(score[treated], score[~treated]).argmin(1) if search == "argmin" else nearest
+        gaps = df.y.values[treated] - df.y.values[~treated][nearest]
+        return gaps.mean(), gaps.std(ddof=1) / len(gaps) ** 0.5
+
+    frame = experiment(1500).assign(x=lambda df: (df.x + df.d).round(2), d=lambda df: df.d * (df.index % 8 == 0))
+    design = {"method": "matching", "outcome": "y", "treatment": "d", "covariates": ["x"]}
+    found = judge(write_task(tmp_path, frame, design, conventions={"metric": "propensity"}), paired).recovery
+    assert found.diagnosis == ("naive_matching_se",) and found.estimate != pytest.approx(found.reference_estimate)
 
 
 def scores(folder, cutoff=40, width=15, step=1, kernel="uniform", **tables):

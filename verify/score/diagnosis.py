@@ -79,10 +79,10 @@ class Diagnosis:
         slack = rounding([value])[0] + 1e-9 * abs(value)
         return any(abs(abs(value) - literal) <= slack for literal in _literals(self._script))
 
-    def other_number_columns(self) -> tuple[str, ...]:
+    def other_columns(self) -> tuple[str, ...]:
         """Those that the script names, that no right analysis reads and that no draw alters."""
         answers = self._answers
-        spare = self._scope.number_columns(but=answers.key.columns(answers.data) | answers.altered)
+        spare = self._scope.columns(but=answers.key.columns(answers.data) | answers.altered)
         return tuple(name for name in spare if name in self._scope.mentioned)
 
     def _is_no_accident(self, mistake: Mistake) -> bool:

@@ -92,7 +92,7 @@ class _Judge:
         own_data = Result(result.estimates[:1], result.ses[:1], answers)
         if own_data.se_is_coarse or own_data.estimate_is_coarse or not own_data.has_estimate(answers.key.reference):
             return ()
-        return self._diagnosis.other_number_columns()
+        return self._diagnosis.other_columns()
 
     def _strictly(self, findings: list[Finding]) -> tuple[bool, str]:
         if findings:
