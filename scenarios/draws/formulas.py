@@ -14,6 +14,7 @@ Scaled = tuple[str, bool]
 
 FEWEST_ROWS = 12
 UNEXPLAINED = 1e-4  # of the variance; it leaves room for a column that was stored rounded
+_EXACT = 1e-9
 _ROWS_TO_SEARCH = 2000
 
 
@@ -25,6 +26,7 @@ class Formula:
     in_logs: bool
     intercept: float
     slopes: Mapping[Scaled, float]
+    unexplained: float
 
     def values(self, columns: Columns) -> Array:
         with np.errstate(all="ignore"):
@@ -33,6 +35,13 @@ class Formula:
 
 
 def formulas(columns: Columns, source: str, free: Sequence[str], *, with_third: bool) -> Iterator[Formula]:
+    """The closest for each column, since over a narrow range a logarithm is nearly a straight line."""
+    found = list(_all_formulas(columns, source, free, with_third=with_third))
+    for name in dict.fromkeys(each.column for each in found):
+        yield min((each for each in found if each.column == name), key=lambda each: max(each.unexplained, _EXACT))
+
+
+def _all_formulas(columns: Columns, source: str, free: Sequence[str], *, with_third: bool) -> Iterator[Formula]:
     others = [(name, logs) for name in columns if name != source for logs in (False, True)]
     for given in ((source, False), (source, True)):
         pairs = _candidates(columns, given, others) if with_third else [(each,) for each in others]
@@ -91,7 +100,7 @@ def _confirmed(columns: Columns, target: Scaled, inputs: Sequence[Scaled]) -> Fo
     slopes = _least_squares(scaled[:, 0], scaled[:, 1:])[0] * sizes[0] / sizes[1:]
     slopes = np.where(np.abs(np.abs(slopes) - 1) < min(1e-2, 30 * np.sqrt(left / without)), np.sign(slopes), slopes)
     intercept = float((matrix[:, 0] - matrix[:, 1:] @ slopes).mean())
-    return Formula(*target, intercept, dict(zip(inputs, map(float, slopes), strict=True)))
+    return Formula(*target, intercept, dict(zip(inputs, map(float, slopes), strict=True)), left / without)
 
 
 def _least_squares(target: Array, inputs: Array) -> tuple[Array, float]:

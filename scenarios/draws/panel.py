@@ -88,8 +88,10 @@ def _of_group(groups: Array, how: str, values: Array) -> Array:
 
 
 def _equal(stored: Array, expected: Array, source: Array) -> Array:
-    # A difference of single-precision numbers is only as exact as they are.
-    return np.asarray(np.abs(stored - expected) <= 1e-6 * (np.abs(stored) + np.nanmedian(np.abs(source))))
+    # A difference of single-precision numbers is only as exact as they are, but a dummy beside millions is exact.
+    spread = np.ptp(np.nan_to_num(stored), axis=-1, keepdims=True)
+    inherited = np.minimum(1e-6 * np.nanmedian(np.abs(source)), 1e-4 * spread)
+    return np.asarray(np.abs(stored - expected) <= 1e-6 * np.abs(stored) + inherited)
 
 
 def _is_no_chance(stored: Array, holds: Array) -> bool:

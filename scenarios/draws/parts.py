@@ -1,5 +1,6 @@
 """Find the columns of which a changed column is a weighted sum, as full-time equivalents are of three head counts."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,11 +35,13 @@ def _parts(columns: Columns, total: str, free: Sequence[str], rows: Array) -> li
     while names:
         matrix = np.column_stack([values[name] for name in names])
         weights = np.linalg.lstsq(matrix, target, rcond=1e-6)[0]
-        if ((target - matrix @ weights) ** 2).mean() > UNEXPLAINED:
+        if (left := ((target - matrix @ weights) ** 2).mean()) > UNEXPLAINED:
             return []
-        if (np.abs(weights) > _SMALLEST_PART).all():
+        # Many small terms can approximate anything. A true part is far larger than what is left over.
+        matters = np.abs(weights) > max(_SMALLEST_PART, 10 * np.sqrt(left))
+        if matters.all():
             break
-        names = [name for name, weight in zip(names, weights, strict=True) if abs(weight) > _SMALLEST_PART]
+        names = list(itertools.compress(names, matters))
     return [name for name in free if name in names]
 
 

@@ -12,10 +12,7 @@ from causalverify.references import Data, DesignError
 from causalverify.references.expressions import Array
 from causalverify.references.key import Key
 from causalverify.references.sample import Sample
-from causalverify.scenarios.draws.formulas import Formula
-from causalverify.scenarios.draws.panel import Panel
-from causalverify.scenarios.draws.parts import MOST_ROWS, parts_of
-from causalverify.scenarios.draws.ties import Tie, find_ties, follows, restates
+from causalverify.scenarios.draws.dependents import Dependents, is_whole, number_columns
 from causalverify.scenarios.table import Table
 
 _FEW_VALUES = 20
@@ -28,7 +25,7 @@ class Rewriter:
     def __init__(self, table: Table, key: Key, sample: Sample, stated_ties: Mapping[str, str]) -> None:
         self._table, self._stated_ties = table, stated_ties
         data = table.data
-        self._numbers = {name: data.frame[name].to_numpy(dtype=float) for name in data.frame.select_dtypes("number")}
+        self._numbers = number_columns(table)
         self._column = _outcome_column(key, data)
         outcome = self._numbers[self._column]
         lowest = outcome[sample.rows].min()
@@ -36,15 +33,13 @@ class Rewriter:
         self.floor = float(lowest) if (outcome[sample.rows] == lowest).mean() >= max(_PILE, 3 / len(sample)) else None
         rows = sample.rows & (self.is_discrete | (outcome != self.floor))
 
-        read = key.columns(data)
-        free = [name for name in data.columns if name not in read and name not in stated_ties]
-        self._copied = self._followers([self._column], free, sample, rows)
-        self._find_ties(key, free)
-        if parts := self._parts(free):
-            self._copied = [*parts, *self._followers([self._column, *parts], free, sample, rows)]
-            self._find_ties(key, free)
-            rows &= data.frame[parts].notna().all(axis=1).to_numpy()
-
+        found = Dependents(table, key, sample, self._column, rows, stated_ties)
+        self._copied, self._ties, self.changed = (
+            found.copied,
+            found.ties,
+            list(dict.fromkeys([*found.changed, *stated_ties])),
+        )
+        rows &= data.frame[found.parts].notna().all(axis=1).to_numpy()
         donors = np.flatnonzero(rows & data.frame[self._copied].notna().all(axis=1).to_numpy())
         self.support, first = np.unique(outcome[donors], return_index=True)
         self._donors = donors[first]
@@ -55,7 +50,7 @@ class Rewriter:
     def rewrite(self, targets: Array, random: np.random.Generator) -> Table:
         """The table in which `rows` come as near to these values as they may."""
         numbers, cells = dict(self._numbers), {}
-        if self._copied or self.is_discrete or self._is_whole(self._column):
+        if self._copied or self.is_discrete or is_whole(numbers[self._column]):
             donors = self._donors_near(targets, random)
             for name in (self._column, *self._copied):
                 taken = np.where(self._table.data.frame[name].isna(), np.arange(len(donors)), donors)
@@ -72,11 +67,6 @@ class Rewriter:
             table = table.with_cells({name: self._written(name, table.data.numbers(formula))[1]})
         return table
 
-    @property
-    def changed(self) -> list[str]:
-        tied = (tie.column for tie in self._ties)
-        return list(dict.fromkeys([self._column, *self._copied, *tied, *self._stated_ties]))
-
     def _donors_near(self, targets: Array, random: np.random.Generator) -> Array:
         places = np.interp(targets, self.support, np.arange(len(self.support)))
         # Rounding by chance keeps the mean, which is all that a yes-or-no outcome has.
@@ -84,50 +74,6 @@ class Rewriter:
         donors = np.arange(len(self.rows))
         donors[self.rows] = self._donors[np.clip(places, self._low, self._high)]
         return donors
-
-    def _followers(self, sources: list[str], free: list[str], sample: Sample, rows: Array) -> list[str]:
-        """Columns that rise or fall with a source, or with one that does, such as the labels of a finer scale."""
-        frame, cells = self._table.data.frame[rows], self._table.cells[sample.rows]
-        groupings = [sample.treatment, *sample.effects, *([] if sample.cluster is None else [sample.cluster])]
-        found = list(sources)
-        for source in (name for name in found if name in self._numbers):
-            values = self._numbers[source][rows]
-            known = ~np.isnan(values)
-            names = [name for name in free if name not in found and follows(frame[name][known], values[known])]
-            if source not in sources:
-                names = [name for name in names if frame[name].nunique() <= frame[source].nunique()]
-            # A group's dummy can follow a column by chance, when that group has all the highest values.
-            for groups in groupings if names else ():
-                if not _is_constant_within(cells[source].to_numpy(), groups):
-                    names = [name for name in names if not _is_constant_within(cells[name].to_numpy(), groups)]
-            found += names
-        return found[len(sources) :]
-
-    def _parts(self, free: list[str]) -> list[str]:
-        spare = [name for name in free if name in self._numbers and name not in self.changed]
-        known = self._table.data.frame[~np.isnan(self._numbers[self._column])].notna()
-        for total in (name for name in (self._column, *self._copied) if name in self._numbers):
-            if (parts := parts_of(self._numbers, total, spare)) and known[parts].all(axis=1).mean() > MOST_ROWS:
-                return parts
-        return []
-
-    def _find_ties(self, key: Key, free: list[str]) -> None:
-        design, data = key.reference.design, self._table.data
-        panel = Panel(design, data)
-        # A control or an instrument may be a lag of the outcome, which a script may then rebuild.
-        lagged = frozenset().union(*map(data.columns_in, [*design.covariates, *design.instruments, *key.allowed]))
-        sources = [name for name in (self._column, *self._copied) if name in self._numbers]
-        lags = find_ties(self._numbers, sources, sorted(lagged & set(self._numbers)), panel, with_formulas=False)
-        sources += [lag.column for lag in lags]
-        # A script may read `pop` where the key reads its logarithm, so that has to stay as well.
-        kept = [self._numbers[name] for name in key.columns(data) if name in self._numbers and name not in sources]
-        free = [name for name in free if name in self._numbers]
-        free = [name for name in free if not any(restates(data.frame[name], other) for other in kept)]
-        self._ties: list[Tie] = [*lags, *find_ties(self._numbers, sources, free, panel)]
-        # A count behind a rate has to be rounded, and then the rate has to follow the count.
-        for tie in [tie for tie in self._ties if isinstance(tie, Formula) and self._is_whole(tie.column)][:1]:
-            inexact = [name for name in self.changed if name in self._numbers and not self._is_whole(name)]
-            self._ties += find_ties(self._numbers, [tie.column], inexact, panel)
 
     def _bounds(self) -> tuple[Array, Array]:
         """Each row's first and last place in the support, so that a part stays below its whole."""
@@ -144,16 +90,13 @@ class Rewriter:
     def _written(self, name: str, values: Array) -> tuple[Array, Array]:
         """The column's numbers and cells. Missing values stay, and so do whole numbers."""
         old, cells = self._numbers[name], self._table.cells[name].to_numpy().copy()
-        if self._is_whole(name):
+        if is_whole(old):
             values = np.round(values)
             values = np.maximum(values, 1) if np.nanmin(old) > 0 else values
         moved = np.isfinite(values) & ~np.isnan(old) & ~np.isclose(values, old, rtol=1e-9, atol=0)
-        plain = self._is_whole(name) and not any("." in cell for cell in cells)
+        plain = is_whole(old) and not any("." in cell for cell in cells)
         cells[moved] = [str(int(value)) if plain else repr(float(value)) for value in values[moved]]
         return np.where(moved, values, old), cells
-
-    def _is_whole(self, name: str) -> bool:
-        return not np.nan_to_num(self._numbers[name] % 1).any()
 
 
 def _outcome_column(key: Key, data: Data) -> str:
@@ -165,11 +108,6 @@ def _outcome_column(key: Key, data: Data) -> str:
         if name in data.frame.select_dtypes("number"):
             return name
     raise DesignError("it needs a column of numbers that has no other role, which hidden draws can alter", "outcome")
-
-
-def _is_constant_within(values: Array, groups: Array) -> bool:
-    pairs, levels = set(zip(groups, values, strict=True)), set(groups)
-    return len(pairs) == len(levels) < len(groups) / 1.5
 
 
 def _breaks(ceilings: Array, values: Array) -> float:

@@ -51,9 +51,16 @@ def find_ties(
     ]
     kinds = range(len(searches) if with_formulas else 1)
     tried: set[tuple[int, str]] = set()
+    order = np.random.default_rng(0).permutation(len(columns[sources[0]]))
+    shuffled = {**columns, **{name: columns[name][order] for name in sources}}
     while untried := [pair for pair in itertools.product(kinds, sources) if pair not in tried]:
         search, source = untried[0]
-        if tie := next(searches[search](source), None):
+        tie = next(searches[search](source), None)
+        if isinstance(tie, Formula) and _cancels(tie, source, columns, shuffled):
+            left.remove(tie.column)
+        elif tie:
+            values = tie.values(shuffled)
+            shuffled[tie.column] = np.where(np.isfinite(values), values, columns[tie.column])
             ties.append(tie)
             sources.append(tie.column)
             # What a formula reads must stay, or the same relation would be solved again for that column.
@@ -62,3 +69,11 @@ def find_ties(
         else:
             tried.add(untried[0])
     return ties
+
+
+def _cancels(formula: Formula, source: str, columns: Columns, shuffled: Columns) -> bool:
+    """A deflator is the nominal price over the real one, yet it stays as it is when both change."""
+    before = formula.values(columns)
+    together, alone = (formula.values(each) for each in (shuffled, {**columns, source: shuffled[source]}))
+    moved = np.isfinite(before + together + alone) & (alone != before)
+    return bool(moved.any() and np.median(np.abs((together - before)[moved] / (alone - before)[moved])) < 0.05)
