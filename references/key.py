@@ -1,19 +1,14 @@
 """A task's answer key, and the analyses that it accepts."""
 
-import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
-from causalverify.references.design import DesignError
 from causalverify.references.estimators import estimator_of
-from causalverify.references.expressions import Array
-from causalverify.references.syntax import quote
-
-_RESTATING = ("log", "log1p", "asinh", "exp", "sqrt", "scale")
+from causalverify.references.restated import restatements
 
 
 @dataclass(frozen=True)
@@ -36,32 +31,15 @@ class Key:
         return frozenset().union(*map(data.columns_in, [*texts, *self.allowed]))
 
 
-def equally_right(analysis: Analysis, data: Data) -> Iterator[Analysis]:
+def equally_right(analysis: Analysis, data_sets: Sequence[Data]) -> Iterator[Analysis]:
     """The analysis itself, then its variants under the choices that a prompt leaves open."""
-    for each in (analysis, *(analysis.but(outcome=text) for text in _restated_outcomes(analysis, data))):
+    outcome, (data, *others) = analysis.design.outcome or "", data_sets
+    # One that the other data sets leave as it is would let a constant pass.
+    texts = [text for text in restatements(outcome, data) if all(_differs(text, data, each) for each in others)]
+    for each in (analysis, *(analysis.but(outcome=text) for text in texts)):
         yield each
         yield from estimator_of(each).open_choices(each)
 
 
-def same_values(first: Array, second: Array) -> bool:
-    """Equal but for the rounding of a stored column, which is small and has no drift."""
-    gaps, spread = first - second, float(np.std(first))
-    if not len(gaps) or np.isnan(gaps).any():
-        return False
-    largest = float(np.abs(gaps).max())
-    unbiased = abs(gaps.mean()) <= 4 * gaps.std() / np.sqrt(len(np.unique(first)))
-    return bool(largest <= 1e-6 * max(spread, np.abs(first).max()) or (largest <= 0.02 * spread and unbiased))
-
-
-def _restated_outcomes(analysis: Analysis, data: Data) -> Iterator[str]:
-    """`log(wage)` for a stored `lwage`: as right, though the stored one was rounded."""
-    outcome = data.numbers(analysis.design.outcome or "")
-    present = ~np.isnan(outcome)
-    for column in data.frame.select_dtypes("number"):
-        texts = [f"{transform}({quote(column)})" for transform in _RESTATING]
-        # numpy and scikit-learn standardise by N, and pandas and R by N - 1.
-        count = data.frame[column].count()
-        for text in (*texts, f"scale({quote(column)}) * sqrt({count} / {max(count - 1, 1)})"):
-            with contextlib.suppress(DesignError), np.errstate(all="ignore"):
-                if text != analysis.design.outcome and same_values(outcome[present], data.numbers(text)[present]):
-                    yield text
+def _differs(text: str, first: Data, second: Data) -> bool:
+    return not np.array_equal(first.numbers(text), second.numbers(text), equal_nan=True)

@@ -12,6 +12,7 @@ from causalverify.references import Data, DesignError
 from causalverify.references.expressions import Array
 from causalverify.references.key import Key
 from causalverify.references.sample import Sample
+from causalverify.references.syntax import quote
 from causalverify.scenarios.draws.dependents import Dependents, is_whole, number_columns
 from causalverify.scenarios.table import Table
 
@@ -20,25 +21,22 @@ _PILE = 0.05  # the share of rows at the lowest value from which it means someth
 
 
 class Rewriter:
-    """`values` are those of the outcome's column in `rows`, the rows that may change."""
+    """`values` are those that a draw steers in `rows`, the rows that may change."""
 
     def __init__(self, table: Table, key: Key, sample: Sample, stated_ties: Mapping[str, str]) -> None:
         self._table, self._stated_ties = table, stated_ties
         data = table.data
         self._numbers = number_columns(table)
         self._column = _outcome_column(key, data)
-        outcome = self._numbers[self._column]
+        outcome = _steered(key, data, sample, self._column)
         lowest = outcome[sample.rows].min()
-        self.is_discrete = len(np.unique(outcome[sample.rows])) <= min(_FEW_VALUES, len(sample) / 5)
+        self.is_discrete = _has_few_values(outcome[sample.rows])
         self.floor = float(lowest) if (outcome[sample.rows] == lowest).mean() >= max(_PILE, 3 / len(sample)) else None
         rows = sample.rows & (self.is_discrete | (outcome != self.floor))
 
         found = Dependents(table, key, sample, self._column, rows, stated_ties)
-        self._copied, self._ties, self.changed = (
-            found.copied,
-            found.ties,
-            list(dict.fromkeys([*found.changed, *stated_ties])),
-        )
+        self._copied, self._ties = found.copied, found.ties
+        self.changed = list(dict.fromkeys([*found.changed, *stated_ties]))
         rows &= data.frame[found.parts].notna().all(axis=1).to_numpy()
         donors = np.flatnonzero(rows & data.frame[self._copied].notna().all(axis=1).to_numpy())
         self.support, first = np.unique(outcome[donors], return_index=True)
@@ -68,11 +66,12 @@ class Rewriter:
         return table
 
     def _donors_near(self, targets: Array, random: np.random.Generator) -> Array:
-        places = np.interp(targets, self.support, np.arange(len(self.support)))
+        between = np.interp(targets, self.support, np.arange(len(self.support)))
         # Rounding by chance keeps the mean, which is all that a yes-or-no outcome has.
-        places = np.floor(places + (random.random(len(places)) if self.is_discrete else 0.5)).astype(int)
+        places = np.floor(between + (random.random(len(between)) if self.is_discrete else 0.5)).astype(int)
         donors = np.arange(len(self.rows))
-        donors[self.rows] = self._donors[np.clip(places, self._low, self._high)]
+        places = np.clip(places, self._low, self._high)
+        donors[self.rows] = np.where(self.support[places] == self.values, donors[self.rows], self._donors[places])
         return donors
 
     def _bounds(self) -> tuple[Array, Array]:
@@ -108,6 +107,18 @@ def _outcome_column(key: Key, data: Data) -> str:
         if name in data.frame.select_dtypes("number"):
             return name
     raise DesignError("it needs a column of numbers that has no other role, which hidden draws can alter", "outcome")
+
+
+def _steered(key: Key, data: Data, sample: Sample, column: str) -> Array:
+    """The column, unless the outcome puts it in classes: no scaling of `earnings` moves `earnings > 0`."""
+    text = key.reference.design.outcome or ""
+    values, outcome = data.numbers(quote(column)), data.numbers(text)
+    is_coarser = len(np.unique(sample.outcome)) < len(np.unique(values[sample.rows]))
+    return outcome if data.columns_in(text) == {column} and is_coarser and _has_few_values(sample.outcome) else values
+
+
+def _has_few_values(values: Array) -> bool:
+    return len(np.unique(values)) <= min(_FEW_VALUES, len(values) / 5)
 
 
 def _breaks(ceilings: Array, values: Array) -> float:

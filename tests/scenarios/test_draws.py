@@ -197,6 +197,13 @@ def test_an_outcome_may_be_an_expression(tmp_path):
     assert all((after.y > 0).all() for after in hidden_frames(tmp_path, frame, EXPERIMENT | {"outcome": "log(y)"}))
 
 
+@pytest.mark.parametrize("outcome", ["y > 0", "y >= 2", "y == 0"])
+def test_an_outcome_may_be_a_threshold(tmp_path, outcome):
+    frame = experiment(600).assign(y=lambda f: f.y.clip(0), idle=lambda f: 1 * (f.y == 0))
+    for after in hidden_frames(tmp_path, frame, EXPERIMENT | {"outcome": outcome}):
+        assert (after.idle == (after.y == 0)).all()
+
+
 def test_draws_are_the_same_every_time_and_more_extend_fewer(tmp_path):
     few, many = (drawn(write_task(tmp_path / str(count), experiment(), EXPERIMENT), count).each for count in (3, 6))
     assert [draw.table.csv for draw in few] == [draw.table.csv for draw in many[:3]]

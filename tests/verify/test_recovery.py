@@ -251,6 +251,22 @@ def test_a_paired_error_is_named_although_ties_were_broken(judge, tmp_path, sear
     assert found.diagnosis == ("naive_matching_se",) and found.estimate != pytest.approx(found.reference_estimate)
 
 
+@pytest.mark.parametrize("formula", ["100 * cases / people", "log(1000 * cases / people)", "cases - people / 7"])
+def test_a_rounded_outcome_may_be_computed_again_from_two_columns(judge, tmp_path, formula):
+    frame = experiment().assign(people=np.random.default_rng(0).uniform(900, 2000, 200))
+    frame = frame.assign(cases=np.exp(frame.y / 4) * frame.people / 9, seventh=frame.people / 7)
+    task = write_task(tmp_path, frame.assign(y=frame.eval(formula).round(2)), EXPERIMENT)
+    found = judge(task, ols("y ~ d", rows=lambda df: df.assign(y=df.eval(formula)))).recovery
+    assert found.passed and found.exact, found.reason
+
+
+def test_a_restated_outcome_that_draws_leave_alone_does_not_pass_a_constant(judge, tmp_path):
+    frame = experiment().assign(other=lambda df: df.x**2, total=lambda df: df.y + df.x**2)
+    task = write_task(tmp_path, frame, EXPERIMENT, allow={"covariates": ["total", "other"]})
+    own = ols("y ~ d")(frame)
+    assert judge(task, lambda df: own).recovery.passed is False
+
+
 def scores(folder, cutoff=40, width=15, step=1, kernel="uniform", **tables):
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": (random.integers(0, 101, 1500) * step).round(2)})

@@ -41,4 +41,4 @@ class Answers:
 
     def _variants(self, analysis: Analysis) -> tuple[Analysis, ...]:
         """The analysis, and those that are right whenever it is."""
-        return tuple(equally_right(analysis, self.data))
+        return tuple(equally_right(analysis, [draw.table.data for draw in self.draws]))

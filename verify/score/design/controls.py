@@ -7,9 +7,9 @@ import numpy as np
 from causalverify.references import DesignError
 from causalverify.references.data import Term
 from causalverify.references.expressions import Array
-from causalverify.references.key import same_values
 from causalverify.references.mistakes.base import listed
 from causalverify.references.projection import Projection
+from causalverify.references.restated import same_values
 from causalverify.references.sample import effects_of, slopes_of
 from causalverify.verify.score.design.roles import Fault, Pair
 

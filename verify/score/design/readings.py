@@ -11,8 +11,8 @@ import pandas as pd
 from causalverify.references import Analysis, Data, Design, DesignError
 from causalverify.references.design import LIST_ROLES, TEXT_ROLES
 from causalverify.references.estimators.discontinuity import treated_rows
-from causalverify.references.key import same_values
 from causalverify.references.methods import method_named
+from causalverify.references.restated import same_values
 from causalverify.references.sample import select
 from causalverify.references.syntax import quote
 

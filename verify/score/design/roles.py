@@ -10,8 +10,8 @@ from causalverify.references import Analysis, Design, DesignError
 from causalverify.references.data import cross
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.expressions import Array
-from causalverify.references.key import same_values
 from causalverify.references.mistakes.base import listed
+from causalverify.references.restated import same_values
 from causalverify.references.sample import effects_of, select
 from causalverify.verify.score.answers import Answers
 
