@@ -126,6 +126,7 @@ def test_a_value_of_the_wrong_kind_is_kept_as_a_fault():
         '{"estimate": 0.18, "se": 0.05}',
         'Result: {"coef": "0.18", "Std. Error": [0.05]} and so on',
         '{"estimate": 9, "se": 9}\n{\n "estimate": 0.18,\n "std_error": 0.05\n}\n{"rows": 10}',
+        '{"estimate": {"0": 0.18}, "se": {"0": 0.05}}',
         '{"main": {"estimate": 0.18, "se": 0.05}}',
         '{"estimate": 0.18, "se": 0.05, "placebo": {"estimate": 9, "se": 9}}',
         "{'estimate': np.float64(0.18), 'se': np.float64(0.05), 'p': nan}",

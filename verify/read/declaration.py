@@ -17,6 +17,8 @@ _SYNONYMS = {
     "instruments": ("instrument",),
     "weights": ("weight",),
     "cluster": ("clusters", "clustering", "clusterby", "clustervariable", "clustervar"),
+    "unit": ("unitfe", "entityfe", "unitid", "unitvariable"),
+    "time": ("timefe", "timeid", "timevariable"),
     "running": ("runningvariable", "runningvar", "forcingvariable"),
     "cutoff": ("threshold",),
     "sample": ("samplefilter", "filter", "subset"),
@@ -41,6 +43,7 @@ _ESTIMANDS = {
     "ate": r"\b([sp]?ate|average)\b",
 }
 _SIDES = {"below": r"below|left|under|less|lower|<", "above": r"above|right|over|greater|higher|>"}
+_REMARKS = ("description", "label", "note", "notes", "reason", "rationale", "justification")
 _MOST_TERMS = 2000
 
 
@@ -87,7 +90,9 @@ def _declaration(roles: Object) -> Declaration:
 
 
 def _texts(role: str, value: object) -> list[str]:
-    items = value if isinstance(value, list | tuple) else [value]
+    if role == "fixed_effects" and isinstance(value, dict) and set(value) <= {"unit", "entity", "time"}:
+        value = list(value.values())
+    items = [_named(item) for item in (value if isinstance(value, list | tuple) else [value])]
     if len(items) > _MOST_TERMS or any(isinstance(item, dict | list) and item for item in items):
         raise ValueError
     texts = [_clean(str(item)) for item in items if item not in (None, {}, [])]
@@ -95,6 +100,15 @@ def _texts(role: str, value: object) -> list[str]:
         texts = [part for text in texts for part in _split(text)]
     also_empty = _EMPTY_FOR.get(role, _EMPTY)
     return [text for text in texts if not (_EMPTY.fullmatch(text[:200]) or also_empty.fullmatch(text[:200]))]
+
+
+def _named(item: object) -> object:
+    """`{"name": "wage", "reason": "..."}` is its name. Any other key, such as a transform, could change the meaning."""
+    if isinstance(item, dict):
+        keys = [key for key in item if plain_key(key) not in _REMARKS]
+        if len(keys) == 1 and plain_key(keys[0]) in ("name", "variable", "column"):
+            return item[keys[0]]
+    return item
 
 
 def _field(role: str, texts: list[str]) -> object:

@@ -54,7 +54,7 @@ def _last_result(values: Iterable[object]) -> Object | None:
 
 
 def _key(found: Object, spellings: tuple[str, ...]) -> str | None:
-    return next((key for key in spellings if key in found and not isinstance(found[key], dict)), None)
+    return next((key for key in spellings if key in found and not isinstance(_unboxed(found[key]), dict)), None)
 
 
 def _numbers(found: Object, where: str) -> Reported:
@@ -69,9 +69,17 @@ def _numbers(found: Object, where: str) -> Reported:
     return Reported(estimate=_number(estimate), se=_number(se), problem=problem)
 
 
-def _number(value: object) -> float | None:
+def _unboxed(value: object) -> object:
+    """R writes `[0.18]`, and pandas writes a column of one row as `{"0": 0.18}`."""
+    if isinstance(value, dict) and len(value) == 1 and isinstance(only := next(iter(value.values())), float):
+        return only
     while isinstance(value, list | tuple) and len(value) == 1:
         value = value[0]
+    return value
+
+
+def _number(value: object) -> float | None:
+    value = _unboxed(value)
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     try:

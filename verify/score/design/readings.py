@@ -14,7 +14,7 @@ from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.methods import method_named
 from causalverify.references.restated import same_values
 from causalverify.references.sample import select
-from causalverify.references.syntax import quote
+from causalverify.references.syntax import find_column, quote
 
 _GLOSSED = re.compile(r"(.*\S) +\((.*)\)", re.DOTALL)
 
@@ -46,8 +46,18 @@ def _without_glosses(design: Design, data: Data) -> Design:
         parts = (text, unicodedata.normalize("NFKC", text).rstrip(".;"), *(glossed.groups() if glossed else ()))
         return next((part for part in parts if _parses(part, data)), text)
 
+    def listed(text: str) -> list[str]:
+        """Between bare columns in a list, `and` is English."""
+        parts = text.removeprefix("and ").split(" and ")
+        return (
+            parts
+            if not find_column(text, data.columns) and all(find_column(part, data.columns) for part in parts)
+            else [text]
+        )
+
+    lists = {role: tuple(meant(part) for text in getattr(design, role) for part in listed(text)) for role in LIST_ROLES}
     changes: dict[str, object] = {role: meant(text) for role in TEXT_ROLES if (text := getattr(design, role))}
-    return design.but(**changes, **{role: tuple(map(meant, getattr(design, role))) for role in LIST_ROLES})
+    return design.but(**changes, **lists)
 
 
 def _with_codes_read(design: Design, reference: Analysis, data: Data) -> Design:
