@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
 from causalverify.references.estimators import estimator_of
-from causalverify.references.restated import restatements
 
 
 @dataclass(frozen=True)
@@ -31,15 +28,8 @@ class Key:
         return frozenset().union(*map(data.columns_in, [*texts, *self.allowed]))
 
 
-def equally_right(analysis: Analysis, data_sets: Sequence[Data]) -> Iterator[Analysis]:
+def equally_right(analysis: Analysis, restated_outcomes: Sequence[str]) -> Iterator[Analysis]:
     """The analysis itself, then its variants under the choices that a prompt leaves open."""
-    outcome, (data, *others) = analysis.design.outcome or "", data_sets
-    # One that the other data sets leave as it is would let a constant pass.
-    texts = [text for text in restatements(outcome, data) if all(_differs(text, data, each) for each in others)]
-    for each in (analysis, *(analysis.but(outcome=text) for text in texts)):
+    for each in (analysis, *(analysis.but(outcome=text) for text in restated_outcomes)):
         yield each
         yield from estimator_of(each).open_choices(each)
-
-
-def _differs(text: str, first: Data, second: Data) -> bool:
-    return not np.array_equal(first.numbers(text), second.numbers(text), equal_nan=True)

@@ -36,6 +36,12 @@ class Table:
         truths = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "boolean"]
         return Data(frame.astype(dict.fromkeys(truths, float)).set_axis(self.cells.columns, axis=1))
 
+    @functools.cached_property
+    def numbers(self) -> Mapping[str, Array]:
+        """The columns that hold numbers."""
+        frame = self.data.frame
+        return {name: frame[name].to_numpy(dtype=float) for name in frame.select_dtypes("number")}
+
     def with_cells(self, columns: Mapping[str, Array]) -> Self:
         cells = self.cells.copy()
         for name, texts in columns.items():

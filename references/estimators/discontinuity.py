@@ -22,7 +22,7 @@ _CLUSTERED_VCOVS = ("CR1", "CR2", "CR3")
 _CONVENTIONAL, _ROBUST = 0, 2
 # rdrobust's nearest-neighbour variance is quadratic in the size of each tie.
 _MOST_TIED_PAIRS = 2e9
-_EDGE = 1e-9  # bandwidths
+EDGE = 1e-9  # bandwidths; a row this near to a window's end lies on it
 
 
 def treated_rows(design: Design) -> str:
@@ -144,31 +144,27 @@ def _kernel(name: str | None, distance: Array) -> Array:
     return np.asarray(np.maximum(1 - (distance**2 if name == "epanechnikov" else distance), 0))
 
 
-def other_edges(analysis: Analysis) -> Iterator[Analysis]:
-    """Without the rows exactly one bandwidth away, on one side or both. Only a uniform kernel gives those weight."""
-    design, width = analysis.design, analysis.conventions.bandwidth
-    if width and analysis.conventions.kernel == "uniform":
-        distance, inside = centred_running(design), width * (1 - _EDGE)
+def open_windows(analysis: Analysis) -> Iterator[Analysis]:
+    """Without the rows exactly one bandwidth away, on one side or both."""
+    if closed := _closed_window(analysis):
+        distance, inside = centred_running(analysis.design), (analysis.conventions.bandwidth or 0) * (1 - EDGE)
         for rows in (f"abs({distance}) < {inside!r}", f"{distance} < {inside!r}", f"{distance} > {-inside!r}"):
-            yield replace(_with_edges(analysis), design=design.within(rows))
+            yield replace(closed, design=analysis.design.within(rows))
 
 
-def _with_edges(analysis: Analysis) -> Analysis:
-    """In floating point 0.8 - 0.5 exceeds 0.3, so a window written by its ends can hold more rows."""
+def _closed_window(analysis: Analysis) -> Analysis | None:
+    """With every row at the edge, though in floating point 0.8 - 0.5 exceeds 0.3. Other kernels give it no weight."""
     width = analysis.conventions.bandwidth
-    return (
-        analysis.but(bandwidth=width * (1 + _EDGE)) if width and analysis.conventions.kernel == "uniform" else analysis
-    )
+    return analysis.but(bandwidth=width * (1 + EDGE)) if width and analysis.conventions.kernel == "uniform" else None
 
 
 def _open_choices(analysis: Analysis) -> Iterator[Analysis]:
     """A data-driven bandwidth depends on the variance used to choose it, so each gives its own estimate."""
     variants = [] if analysis.conventions.bandwidth else _with_other_vcovs(analysis)
-    if _with_edges(analysis) != analysis:
-        variants += [
-            _with_edges(analysis),
-            *([] if analysis.conventions.edges == "included" else other_edges(analysis)),
-        ]
+    if closed := _closed_window(analysis):
+        variants.append(closed)
+    if analysis.conventions.edges != "included":
+        variants += open_windows(analysis)
     yield from variants
     if analysis.conventions.inference in (None, "either"):
         yield from (each.but(inference="robust") for each in [analysis, *variants])

@@ -5,7 +5,7 @@ from typing import Any
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.estimators import is_fixed
-from causalverify.references.estimators.discontinuity import centred_running, other_edges, treated_rows
+from causalverify.references.estimators.discontinuity import centred_running, open_windows, treated_rows
 from causalverify.references.mistakes.base import Mistake, Scope, listed
 from causalverify.references.mistakes.specification import as_regression
 from causalverify.references.syntax import quote
@@ -59,7 +59,7 @@ def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake
         return
     yield from _global_fits(analysis)
     yield from _local_regressions(analysis)
-    for narrower in other_edges(analysis) if conventions.edges == "included" else ():
+    for narrower in open_windows(analysis) if conventions.edges == "included" else ():
         yield Mistake("wrong_sample", "the estimate without the rows at the window's edge", "Keep them", narrower)
     if conventions.fuzzy:
         sharp = analysis.but(fuzzy=False)

@@ -135,8 +135,8 @@ def wrong_samples(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
 def wrong_columns(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     design = analysis.design
     others = [quote(name) for name in scope.number_columns(but=scope.used(analysis))]
+    remedy = f"The outcome is {design.outcome}"
     for text in (*others, *(f"{transform}({design.outcome})" for transform in ("log", "log1p", "exp"))):
-        remedy = f"The outcome is {design.outcome}"
         yield Mistake("wrong_outcome", f"the effect on {text}", remedy, analysis.but(outcome=text))
     what = "the effect on the log of one plus the level"
     yield Mistake("wrong_outcome", what, remedy, analysis.but(outcome=f"log1p(exp({design.outcome}))"))

@@ -7,7 +7,7 @@ import numpy as np
 from causalverify.references.expressions import Array
 from causalverify.references.key import Key
 from causalverify.references.sample import Sample
-from causalverify.scenarios.draws.formulas import Columns, Formula
+from causalverify.scenarios.draws.formulas import Formula
 from causalverify.scenarios.draws.panel import Panel
 from causalverify.scenarios.draws.parts import MOST_ROWS, parts_of
 from causalverify.scenarios.draws.ties import Tie, find_ties, follows, restates
@@ -21,7 +21,7 @@ class Dependents:
         self, table: Table, key: Key, sample: Sample, column: str, rows: Array, stated: Collection[str]
     ) -> None:
         self._table, self._key, self._sample, self._column, self._rows = table, key, sample, column, rows
-        self._numbers = number_columns(table)
+        self._numbers = table.numbers
         self._read = key.columns(table.data)
         self._free = [name for name in table.data.columns if name not in self._read and name not in stated]
         self.copied = self._followers([column])
@@ -83,11 +83,6 @@ class Dependents:
 
     def _sources(self) -> list[str]:
         return [name for name in (self._column, *self.copied) if name in self._numbers]
-
-
-def number_columns(table: Table) -> Columns:
-    frame = table.data.frame
-    return {name: frame[name].to_numpy(dtype=float) for name in frame.select_dtypes("number")}
 
 
 def is_whole(values: Array) -> bool:

@@ -21,7 +21,8 @@ def parts_of(columns: Columns, total: str, free: Sequence[str]) -> list[str]:
     free = [name for name in free if np.isfinite(columns[name][known]).mean() > MOST_ROWS]
     complete = np.all([known, *(np.isfinite(columns[name]) for name in free)], axis=0)
     # First a missing part counts as zero, as it does when pandas or Stata add up a row.
-    return _parts(columns, total, free, np.flatnonzero(known)) or _parts(columns, total, free, np.flatnonzero(complete))
+    parts = _parts(columns, total, free, np.flatnonzero(known))
+    return parts if parts or np.array_equal(complete, known) else _parts(columns, total, free, np.flatnonzero(complete))
 
 
 def _parts(columns: Columns, total: str, free: Sequence[str], rows: Array) -> list[str]:

@@ -12,8 +12,7 @@ from causalverify.references import Data, DesignError
 from causalverify.references.expressions import Array
 from causalverify.references.key import Key
 from causalverify.references.sample import Sample
-from causalverify.references.syntax import quote
-from causalverify.scenarios.draws.dependents import Dependents, is_whole, number_columns
+from causalverify.scenarios.draws.dependents import Dependents, is_whole
 from causalverify.scenarios.table import Table
 
 _FEW_VALUES = 20
@@ -26,9 +25,9 @@ class Rewriter:
     def __init__(self, table: Table, key: Key, sample: Sample, stated_ties: Mapping[str, str]) -> None:
         self._table, self._stated_ties = table, stated_ties
         data = table.data
-        self._numbers = number_columns(table)
+        self._numbers = table.numbers
         self._column = _outcome_column(key, data)
-        outcome = _steered(key, data, sample, self._column)
+        outcome = _steered(key, table, sample, self._column)
         lowest = outcome[sample.rows].min()
         self.is_discrete = _has_few_values(outcome[sample.rows])
         self.floor = float(lowest) if (outcome[sample.rows] == lowest).mean() >= max(_PILE, 3 / len(sample)) else None
@@ -109,12 +108,12 @@ def _outcome_column(key: Key, data: Data) -> str:
     raise DesignError("it needs a column of numbers that has no other role, which hidden draws can alter", "outcome")
 
 
-def _steered(key: Key, data: Data, sample: Sample, column: str) -> Array:
+def _steered(key: Key, table: Table, sample: Sample, column: str) -> Array:
     """The column, unless the outcome puts it in classes: no scaling of `earnings` moves `earnings > 0`."""
-    text = key.reference.design.outcome or ""
-    values, outcome = data.numbers(quote(column)), data.numbers(text)
+    text, data, values = key.reference.design.outcome or "", table.data, table.numbers[column]
     is_coarser = len(np.unique(sample.outcome)) < len(np.unique(values[sample.rows]))
-    return outcome if data.columns_in(text) == {column} and is_coarser and _has_few_values(sample.outcome) else values
+    is_classed = data.columns_in(text) == {column} and is_coarser and _has_few_values(sample.outcome)
+    return data.numbers(text) if is_classed else values
 
 
 def _has_few_values(values: Array) -> bool:

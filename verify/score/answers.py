@@ -7,6 +7,7 @@ from causalverify.references import Analysis, DesignError, Fit, fit
 from causalverify.references.flags import flags
 from causalverify.references.key import equally_right
 from causalverify.references.mistakes import Scope
+from causalverify.references.restated import restatements
 from causalverify.scenarios.draws import Draws
 from causalverify.scenarios.task import Problem
 
@@ -20,6 +21,7 @@ class Answers:
         self.allowed: frozenset[str] = frozenset().union(*map(self.data.columns_in, self.key.allowed))
         self.altered = frozenset(draws.altered)
         self._fits = functools.lru_cache(_FITS_KEPT)(self._fit)
+        self._restated = functools.lru_cache(_FITS_KEPT)(self._restatements)
         self.variants = functools.lru_cache(_FITS_KEPT)(self._variants)
 
     def fit(self, analysis: Analysis, draw: int = 0, *, thorough: bool = False) -> Fit | None:
@@ -39,6 +41,9 @@ class Answers:
         except DesignError:
             return None
 
+    def _restatements(self, outcome: str) -> tuple[str, ...]:
+        return restatements(outcome, [draw.table.data for draw in self.draws])
+
     def _variants(self, analysis: Analysis) -> tuple[Analysis, ...]:
         """The analysis, and those that are right whenever it is."""
-        return tuple(equally_right(analysis, [draw.table.data for draw in self.draws]))
+        return tuple(equally_right(analysis, self._restated(analysis.design.outcome or "")))

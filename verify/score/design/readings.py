@@ -64,7 +64,7 @@ def _with_codes_read(design: Design, reference: Analysis, data: Data) -> Design:
     """A column of two labels, such as `arm`, names a yes-or-no role if it splits the rows as that role does."""
     for role in ("outcome", "treatment"):
         declared, wanted = getattr(design, role), getattr(reference.design, role)
-        if declared and wanted:
+        if declared and wanted and declared != wanted:
             with contextlib.suppress(DesignError):
                 design = design.but(**{role: _as_indicator(declared, wanted, reference, data)})
     return design

@@ -8,7 +8,7 @@ import numpy as np
 
 from causalverify.references import Analysis, Design, DesignError
 from causalverify.references.data import cross
-from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.estimators.discontinuity import EDGE, treated_rows
 from causalverify.references.expressions import Array
 from causalverify.references.mistakes.base import listed
 from causalverify.references.restated import same_values
@@ -129,7 +129,7 @@ def sample(pair: Pair) -> Fault | None:
         for term in pair.data.terms(pair.declared.covariates):
             matter &= term.present()
     if width := pair.analysis.conventions.bandwidth:
-        matter &= np.abs(pair.data.numbers(pair.wanted.running or "") - (pair.wanted.cutoff or 0)) < width * (1 - 1e-9)
+        matter &= np.abs(pair.data.numbers(pair.wanted.running or "") - (pair.wanted.cutoff or 0)) < width * (1 - EDGE)
     lost, added = int((pair.rows & ~kept & matter).sum()), int((kept & ~pair.rows & matter).sum())
     if not lost and not added:
         return None
