@@ -10,7 +10,9 @@ from causalverify.references.design import Design
 INTERCEPT = "1"
 
 # The right class of standard errors for an analysis, and the wrong ones that it can compute alongside.
-ErrorClass = Literal["accepted", "classical", "two_step", "paired", "mismatched"]
+ErrorClass = Literal["accepted", "classical", "two_step", "paired", "mismatched", "independent_cells"]
+# The band is half a standard error, and 2% where there is none.
+_SHARE_AS_SE = 0.04
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,14 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Fit:
-    """`se` follows the stated convention. `errors` holds every convention of each class, by name."""
+    """`se` follows the stated convention, if there is one. `errors` holds every convention of each class, by name."""
 
     estimate: float
-    se: float
+    se: float | None
     nobs: int
     errors: Mapping[ErrorClass, Mapping[str, float]]
+
+    @property
+    def yardstick(self) -> float:
+        """What a gap in the estimate is measured in."""
+        return _SHARE_AS_SE * abs(self.estimate) if self.se is None else self.se

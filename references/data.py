@@ -71,6 +71,13 @@ class Data:
         """Of a text in any role."""
         return frozenset().union(*map(_columns, _summands(_parse(text, self.columns, as_filter=True), self.columns)))
 
+    def parses(self, text: str) -> bool:
+        try:
+            self.columns_in(text)
+        except DesignError:
+            return False
+        return True
+
     def terms(self, texts: Iterable[str], *, as_groups: bool = False) -> list[Term]:
         """Read as in a formula: `a + b` is two terms, `a:b` one, and `a*b` all three."""
         expanded: list[tuple[str, Factors, bool]] = []

@@ -9,7 +9,18 @@ from causalverify import CausalVerifyError
 
 Terms = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
 
-TEXT_ROLES = ("outcome", "treatment", "weights", "unit", "time", "cohort", "event_time", "running", "sample")
+TEXT_ROLES = (
+    "outcome",
+    "treatment",
+    "weights",
+    "unit",
+    "time",
+    "cohort",
+    "event_time",
+    "running",
+    "sample",
+    "mediator",
+)
 LIST_ROLES = ("covariates", "fixed_effects", "instruments", "cluster")
 
 
@@ -47,6 +58,7 @@ class Design(BaseModel):
     cutoff: FiniteFloat | None = None
     treated_side: Literal["above", "below"] | None = None
     sample: str | None = None
+    mediator: str | None = None
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)

@@ -8,6 +8,7 @@ import numpy as np
 from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
+from causalverify.references.estimators import estimator_of, with_treatment
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.projection import Projection
 from causalverify.references.sample import Sample, select
@@ -17,9 +18,14 @@ _WEAK_F = 10
 
 
 def flags(analysis: Analysis, data: Data) -> list[str]:
+    by_chance = ["the estimator splits the rows by chance, so the band decides"] * estimator_of(analysis).is_random
+    return weaknesses(analysis, data) + by_chance
+
+
+def weaknesses(analysis: Analysis, data: Data) -> list[str]:
     found: list[str] = []
     with contextlib.suppress(DesignError, np.linalg.LinAlgError):
-        sample = select(analysis.design, data)
+        sample = select(analysis.design if analysis.design.running else with_treatment(analysis), data)
         found.extend(_few_treated_clusters(sample))
         found.extend(_weak_instrument(sample))
         found.extend(_fuzzy_taken_as_sharp(analysis, data, sample))

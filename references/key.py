@@ -1,11 +1,16 @@
 """A task's answer key, and the analyses that it accepts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
+from causalverify.references.design import Design
 from causalverify.references.estimators import estimator_of
+from causalverify.references.graph import Graph, Roles, subsets
+from causalverify.references.syntax import quote
+
+_MOST_NODES_TRIED = 7
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Key:
     alternatives: Mapping[str, Analysis] = field(default_factory=dict)
     allowed: tuple[str, ...] = ()
     fixes_vcov: bool = True
+    graph: Graph | None = None
 
     def stated(self) -> dict[str, Analysis]:
         """By the name that a reason gives each."""
@@ -26,6 +32,46 @@ class Key:
         """Every column that some right analysis may read."""
         texts = [text for analysis in self.stated().values() for _, text in analysis.design.texts()]
         return frozenset().union(*map(data.columns_in, [*texts, *self.allowed]))
+
+    def harmless(self, data: Data) -> frozenset[str]:
+        """The columns that could each be added to the reference's controls."""
+        found = _columns(self.allowed, data)
+        if graph := self.graph:
+            roles = roles_of(self.reference.design, graph, data)
+            wider = {name: replace(roles, controls=roles.controls | {name}) for name in graph.others}
+            found |= {name for name, each in wider.items() if graph.identifies(each)}
+        return found
+
+    def valid_on_graph(self, columns: frozenset[str], data: Data) -> Iterator[Analysis]:
+        """The stated analyses with every other valid choice of controls and instruments among these columns."""
+        if not (graph := self.graph):
+            return
+        design = self.reference.design
+        held = _columns(
+            [*design.fixed_effects, *filter(None, (design.unit, design.time, design.running, design.mediator))], data
+        )
+        pool = frozenset(sorted(columns & graph.others - held)[:_MOST_NODES_TRIED])
+        for instruments in filter(None, subsets(pool)) if design.instruments else [frozenset[str]()]:
+            for controls in subsets(pool - instruments):
+                known = [text for text in design.covariates if data.columns_in(text) & graph.others <= controls]
+                covariates = (*known, *map(quote, sorted(controls - _columns(known, data))))
+                chosen = {"covariates": covariates, "instruments": tuple(map(quote, sorted(instruments)))}
+                if graph.identifies(roles_of(design.but(**chosen), graph, data)):
+                    yield from (analysis.but(**chosen) for analysis in self.stated().values())
+
+
+def roles_of(design: Design, graph: Graph, data: Data) -> Roles:
+    # Comparing a unit with itself over time holds both fixed, whether or not they are listed as effects.
+    controls = [*design.covariates, *design.fixed_effects, *filter(None, (design.unit, design.time))]
+    nodes = (
+        _columns(texts, data) & graph.others
+        for texts in (controls, design.instruments, filter(None, [design.mediator]))
+    )
+    return Roles(next(nodes), next(nodes), next(nodes), threshold=bool(design.running))
+
+
+def _columns(texts: Iterable[str], data: Data) -> frozenset[str]:
+    return frozenset[str]().union(*map(data.columns_in, texts))
 
 
 def equally_right(analysis: Analysis, restated_outcomes: Sequence[str]) -> Iterator[Analysis]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from causalverify.references.data import Data, Term
 from causalverify.references.design import Design, DesignError, TooLargeError
@@ -27,6 +28,7 @@ class Sample:
     instruments: Array
     effects: list[Array]
     cluster: Array | None
+    second_cluster: Array | None = None
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -35,6 +37,17 @@ class Sample:
         for role in roles:
             if np.ptp(getattr(self, role)) == 0:
                 raise DesignError("it has the same value in every row used, so there is nothing to compare", role)
+
+    def single_cluster(self) -> Array | None:
+        if self.second_cluster is not None:
+            raise DesignError("this estimator clusters on one grouping only; remove the other", "cluster")
+        return self.cluster
+
+    def arms(self) -> Array:
+        """Which rows are treated."""
+        if set(np.unique(self.treatment)) != {0, 1}:
+            raise DesignError("this estimator needs it to be 0 or 1, with rows of both kinds", "treatment")
+        return np.asarray(self.treatment == 1)
 
     def covariates_and_dummies(self) -> Array:
         with blame("covariates"):
@@ -59,8 +72,8 @@ def select(design: Design, data: Data, among: Array | None = None) -> Sample:
     if any(term.values is not None for term in terms["cluster"]):
         raise DesignError("it holds a slope where groups are needed", "cluster")
     clusters = effects_of(terms["cluster"], rows)
-    if len(clusters) > 1:
-        raise DesignError("this version clusters on one column only", "cluster")
+    if len(clusters) > 2:
+        raise DesignError("errors can be clustered on one or two groupings, and no more", "cluster")
     controls = terms["fixed_effects"] + terms["covariates"]
     with blame("covariates"):
         covariates = slopes_of(controls, rows)
@@ -73,7 +86,24 @@ def select(design: Design, data: Data, among: Array | None = None) -> Sample:
         instruments=instruments,
         effects=effects_of(controls, rows),
         cluster=clusters[0] if clusters else None,
+        second_cluster=clusters[1] if len(clusters) > 1 else None,
     )
+
+
+def select_with(design: Design, data: Data, *roles: str) -> tuple[Sample, list[Array]]:
+    """The sample, and some further roles on its rows. `unit` comes as codes, and the others as numbers."""
+    columns = []
+    for role in roles:
+        with blame(role):
+            text = getattr(design, role)
+            codes = pd.factorize(data.values(text))[0] if role == "unit" else None
+            columns.append(data.numbers(text) if codes is None else np.where(codes < 0, np.nan, codes))
+    for role, values in zip(roles, columns, strict=True):
+        if np.isnan(values).all():
+            raise DesignError("it is missing in every row", role)
+    sample = select(design, data, np.asarray(~np.isnan(columns).any(axis=0)))
+    kept = [values[sample.rows] for values in columns]
+    return sample, [recode(values) if role == "unit" else values for role, values in zip(roles, kept, strict=True)]
 
 
 @contextlib.contextmanager

@@ -13,10 +13,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from causalverify.references.design import TooLargeError
+from causalverify.references.data import cross
+from causalverify.references.design import DesignError, TooLargeError
 from causalverify.references.expressions import Array
 from causalverify.references.projection import Projection
-from causalverify.references.sample import check_size
+from causalverify.references.sample import Sample, check_size
 
 Errors = dict[str, float]
 
@@ -35,12 +36,12 @@ class Counts:
     two_periods: bool = False
 
 
-def count(
-    label: str, slopes: int, rank: int, effects: Sequence[Array], cluster: Array | None, rows: int, redundant: int = 0
-) -> Counts:
+def count(label: str, slopes: int, rank: int, sample: Sample, redundant: int = 0) -> Counts:
     """`rank` is that of all regressors together. Effects are nested if each level lies within one cluster."""
+    effects, cluster, rows = sample.effects, sample.cluster, len(sample)
     levels = [int(groups.max()) for groups in effects]
-    nested = [cluster is not None and _is_nested(groups, cluster) for groups in effects]
+    groupings = [each for each in (cluster, sample.second_cluster) if each is not None]
+    nested = [any(_is_nested(groups, each) for each in groupings) for groups in effects]
     everything = slopes + 1 + sum(levels)
     not_nested = everything - sum(size for size, inside in zip(levels, nested, strict=True) if inside)
     parameters = {"all": everything, "rank": rank, "none": 0, "slopes": slopes, "slopes and constant": slopes + 1}
@@ -67,6 +68,7 @@ class Coefficient:
     counts: Sequence[Counts]
     # For two stages: the treatment and then the instruments, each less `span`.
     first_stage: Array | None = None
+    second_cluster: Array | None = None
 
     def classical(self, ways: Sequence[str] | None = None) -> Errors:
         spread = float(self.residuals @ self.residuals * (self.influence @ self.influence))
@@ -79,6 +81,8 @@ class Coefficient:
 
     def sandwich(self, *, thorough: bool) -> Errors:
         """Clustered if there are clusters, and otherwise robust. `thorough` adds those that need leverages."""
+        if self.cluster is not None and self.second_cluster is not None:
+            return self._two_way(self.cluster, self.second_cluster)
         errors = self._robust() if self.cluster is None else self._clustered(self.cluster)
         if thorough:
             with contextlib.suppress(TooLargeError):
@@ -113,20 +117,24 @@ class Coefficient:
         plain = float(np.linalg.norm(np.bincount(cluster, self.influence * self.residuals)))
         errors = {"CR0": plain}
         for counts in self.counts:
-            rows, adjusted = counts.rows, counts.clusters / (counts.clusters - 1)
-            factors = {
-                "CR1": adjusted * (rows - 1),
-                "CR0 * G/(G-1) * N/(N-K)": adjusted * rows,
-                "CR0 * (N-1)/(N-K)": rows - 1,
-                "CR0 * N/(N-K)": rows,
-            }
-            errors |= {
-                _name(name, way, "not nested", counts): plain * math.sqrt(factor / (rows - parameters))
-                for name, factor in factors.items()
-                for way, parameters in counts.parameters.items()
-                if rows > parameters
-            }
+            errors |= _with_factors(plain**2, plain**2 * counts.clusters / (counts.clusters - 1), counts)
         return errors | self._differenced(plain)
+
+    def _two_way(self, first: Array, second: Array) -> Errors:
+        """Both one-way variances less that of their cells. G is the smaller count, as in fixest, or each one's own."""
+        sums = [
+            np.bincount(groups, self.influence * self.residuals) for groups in (first, second, cross([first, second]))
+        ]
+        parts = np.array([each @ each for each in sums]) * (1, 1, -1)
+        factors = np.array([len(each) / (len(each) - 1) for each in sums])
+        if (plain := float(parts.sum())) <= 0:
+            raise DesignError("the two-way variance is negative on this data; cluster on one grouping", "cluster")
+        errors = {"CR0": math.sqrt(plain)}
+        for counts in self.counts:
+            own = _with_factors(plain, max(float(parts @ factors), 0), counts)
+            errors |= {f"{name}, each G": se for name, se in own.items() if "CR1" in name or "G/(G-1)" in name}
+            errors |= _with_factors(plain, plain * factors.max(), counts)
+        return errors
 
     def _differenced(self, plain: float) -> Errors:
         """A regression on the changes between two periods has half the rows and none of the units' effects."""
@@ -196,6 +204,23 @@ class Coefficient:
     def _basis(self) -> tuple[sparse.csr_array, Array]:
         major, dense = self.span.basis()
         return major, np.column_stack([dense, self.direction])
+
+
+def _with_factors(plain: float, adjusted: float, counts: Counts) -> Errors:
+    """From a clustered variance without and with G/(G-1)."""
+    rows = counts.rows
+    scaled = {
+        "CR1": adjusted * (rows - 1),
+        "CR0 * G/(G-1) * N/(N-K)": adjusted * rows,
+        "CR0 * (N-1)/(N-K)": plain * (rows - 1),
+        "CR0 * N/(N-K)": plain * rows,
+    }
+    return {
+        _name(name, way, "not nested", counts): math.sqrt(variance / (rows - parameters))
+        for name, variance in scaled.items()
+        for way, parameters in counts.parameters.items()
+        if rows > parameters
+    }
 
 
 def _two_stage_move(moments: Array, columns: Array, block: sparse.csr_array) -> float:

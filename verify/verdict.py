@@ -64,7 +64,7 @@ class DrawVerdict(Stored):
     estimate: float | None
     se: float | None
     reference_estimate: float
-    reference_se: float
+    reference_se: float | None
     within_band: bool
 
 

@@ -9,7 +9,18 @@ from causalverify.references.analysis import Analysis, Fit
 from causalverify.references.conventions import Conventions
 from causalverify.references.data import Data
 from causalverify.references.design import Design, DesignError
-from causalverify.references.estimators import discontinuity, linear, matching
+from causalverify.references.estimators import (
+    abnormal_returns,
+    cohorts,
+    discontinuity,
+    dynamic,
+    front_door,
+    linear,
+    machine_learning,
+    matching,
+    synthetic,
+    weighting,
+)
 from causalverify.references.estimators.base import Estimator
 from causalverify.references.methods import method_named
 
@@ -20,9 +31,19 @@ ESTIMATORS: dict[str, Estimator] = {
     "2sls": linear.TWO_STAGE,
     "nn_match": matching.NEAREST_NEIGHBOURS,
     "local_polynomial": discontinuity.LOCAL_POLYNOMIAL,
+    "event_study": dynamic.EVENT_STUDY,
+    "callaway_santanna": cohorts.CALLAWAY_SANTANNA,
+    "sun_abraham": dynamic.SUN_ABRAHAM,
+    "imputation": dynamic.IMPUTATION,
+    "ipw": weighting.INVERSE_PROBABILITY,
+    "aipw": weighting.AUGMENTED,
+    "synth": synthetic.SYNTHETIC_CONTROL,
+    "market_model": abnormal_returns.MARKET_MODEL,
+    "dml": machine_learning.PARTIALLY_LINEAR,
+    "front_door": front_door.FRONT_DOOR,
 }
 _SHARED_KEYS = ("estimator", "vcov", "rule")
-_FITTED_ROLES = ("treatment", "covariates", "fixed_effects", "instruments", "weights", "cluster", "running")
+_FITTED_ROLES = ("treatment", "covariates", "fixed_effects", "instruments", "weights", "cluster", "running", "mediator")
 
 
 def canonical(design: Design, conventions: Conventions | None = None) -> Analysis:
@@ -34,6 +55,7 @@ def canonical(design: Design, conventions: Conventions | None = None) -> Analysi
     estimator = ESTIMATORS[name]
     if "fixed_effects" in estimator.reads:
         design = design.with_panel_effects()
+    design = estimator.complete(design)
     _check_roles(name, design)
     _check_keys(name, conventions)
     return Analysis(design, conventions.but(estimator=name, vcov=_vcov(name, design, conventions.vcov)))
@@ -59,6 +81,11 @@ def unread_roles(estimator: Estimator, design: Design) -> list[str]:
     return [role for role in _FITTED_ROLES if getattr(design, role) and role not in estimator.needs + estimator.reads]
 
 
+def with_treatment(analysis: Analysis) -> Design:
+    """Its design, where `treatment` marks the rows whose effect is reported, though it may follow from other roles."""
+    return analysis.design.but(treatment=estimator_of(analysis).treated(analysis) or analysis.design.treatment)
+
+
 def is_fixed(analysis: Analysis) -> bool:
     """Whether every right script gets the same estimate. If not, the band decides."""
     return analysis.conventions.rule != "band" and estimator_of(analysis).has_closed_form(analysis.conventions)
@@ -71,7 +98,7 @@ def fit(analysis: Analysis, data: Data, *, thorough: bool = False) -> Fit:
             result = estimator_of(analysis).fit(analysis, data, thorough)
     except np.linalg.LinAlgError as error:
         raise DesignError(f"the data do not determine the estimate ({error})") from None
-    if not (math.isfinite(result.estimate) and math.isfinite(result.se) and result.se > 0):
+    if not (math.isfinite(result.estimate) and 0 < result.yardstick < math.inf):
         raise DesignError("the estimate or its standard error is not a finite, positive number", "outcome")
     return result
 
@@ -89,6 +116,8 @@ def _check_keys(name: str, conventions: Conventions) -> None:
     for key in conventions.model_dump(exclude_none=True):
         if key not in allowed:
             raise DesignError(f"the estimator {name!r} does not use it; its keys are {', '.join(allowed)}", key)
+    for key in (key for key in ESTIMATORS[name].needed_keys if getattr(conventions, key) is None):
+        raise DesignError(f"it is missing, and the estimator {name!r} needs it", key)
     if conventions.bias_bandwidth and not conventions.bandwidth:
         raise DesignError("it has no effect unless `bandwidth` is set too", "bias_bandwidth")
 

@@ -74,7 +74,7 @@ def _rdrobust(analysis: Analysis, sample: Sample) -> Any:
     conventions, cutoff = analysis.conventions, analysis.design.cutoff or 0.0
     _check(sample, cutoff, conventions.vcov)
     sample.check_varies("outcome", *(["treatment"] if conventions.fuzzy else []))
-    covariates = sample.covariates_and_dummies()
+    covariates, cluster = sample.covariates_and_dummies(), sample.single_cluster()
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             return rdrobust(
@@ -88,7 +88,7 @@ def _rdrobust(analysis: Analysis, sample: Sample) -> Any:
                 kernel=conventions.kernel or "triangular",
                 vce=conventions.vcov or "nn",
                 covs=covariates if covariates.size else None,
-                cluster=sample.cluster,
+                cluster=cluster,
                 weights=sample.weights if analysis.design.weights else None,
             )
     except Exception as error:  # rdrobust raises plain Exception
@@ -179,5 +179,7 @@ LOCAL_POLYNOMIAL = Estimator(
     clustered_vcovs=_CLUSTERED_VCOVS,
     keys=("kernel", "order", "bandwidth", "bias_bandwidth", "edges", "fuzzy", "inference"),
     has_closed_form=lambda conventions: conventions.bandwidth is not None,
+    is_searched=lambda conventions: conventions.bandwidth is None,
     open_choices=_open_choices,
+    treated=lambda analysis: None if analysis.conventions.fuzzy else treated_rows(analysis.design),
 )

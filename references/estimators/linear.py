@@ -6,7 +6,7 @@ import numpy as np
 
 from causalverify.references.analysis import INTERCEPT, Analysis, ErrorClass, Fit
 from causalverify.references.data import Data
-from causalverify.references.design import DesignError, TooLargeError
+from causalverify.references.design import Design, DesignError, TooLargeError
 from causalverify.references.estimators.base import Estimator
 from causalverify.references.expressions import Array
 from causalverify.references.projection import Projection
@@ -33,12 +33,16 @@ def regress(sample: Sample, vcov: str, thorough: bool, whole: Sample | None = No
     residuals, counts = outcome - estimate * treatment, _counts(sample, whole, span)
     if np.linalg.norm(residuals) < _EXACT * np.linalg.norm(outcome):
         raise DesignError("the treatment and controls fit it exactly, which leaves no standard error", "outcome")
-    coefficient = Coefficient(fitted / size**2, residuals, span, fitted / size, sample.cluster, counts, first_stage)
+    coefficient = Coefficient(
+        fitted / size**2, residuals, span, fitted / size, sample.cluster, counts, first_stage, sample.second_cluster
+    )
     thorough = thorough or vcov in _LEVERAGED
     errors = _errors(coefficient, vcov, thorough)
     if sample.instruments.size:
         second_stage = replace(coefficient, residuals=outcome - estimate * fitted, first_stage=None)
         errors["two_step"] = second_stage.classical() | second_stage.sandwich(thorough=thorough)
+    if vcov == "CR2" and sample.second_cluster is not None:
+        raise DesignError("CR2 is not defined for two groupings; choose CR1", "vcov")
     if vcov not in errors["accepted"]:
         raise TooLargeError(f"{vcov} cannot be computed with so many parameters; choose another", "vcov")
     return Fit(estimate, errors["accepted"][vcov], len(sample), errors)
@@ -79,20 +83,17 @@ def _check_variation(sample: Sample, span: Projection) -> None:
         raise DesignError("it has no variation left once controls and fixed effects are removed", "treatment")
     if span.contains(sample.outcome):
         raise DesignError("it has no variation left once controls and fixed effects are removed", "outcome")
-    if sample.cluster is not None and sample.cluster.max() == 0:
+    if any(each is not None and each.max() == 0 for each in (sample.cluster, sample.second_cluster)):
         raise DesignError("it has one value only, and at least two clusters are needed", "cluster")
 
 
 def _counts(sample: Sample, whole: Sample | None, span: Projection) -> list[Counts]:
     counted = {"": sample, **({", singletons kept": whole} if whole and len(whole) > len(sample) else {})}
     others, redundant = span.rank + 1 - len(sample), sample.covariates.shape[1] - span.slopes
-    return [
-        count(label, span.slopes + 1, others + len(rows), rows.effects, rows.cluster, len(rows), redundant)
-        for label, rows in counted.items()
-    ]
+    return [count(label, span.slopes + 1, others + len(rows), rows, redundant) for label, rows in counted.items()]
 
 
-def _without_singletons(whole: Sample) -> Array:
+def _not_alone(whole: Sample) -> Array:
     """A row alone in its level is fitted exactly. It moves no estimate, and fixest does not count it."""
     kept = np.ones(len(whole), dtype=bool)
     while True:
@@ -104,13 +105,17 @@ def _without_singletons(whole: Sample) -> Array:
         kept &= ~np.any(alone, axis=0)
 
 
+def without_singletons(design: Design, data: Data, whole: Sample) -> Sample:
+    rows = _not_alone(whole)
+    if not rows.any():
+        role = "fixed_effects" if design.fixed_effects else "covariates"
+        raise DesignError("their levels fit every row exactly, so there is nothing to compare", role)
+    return whole if rows.sum() == len(whole) else select(design, data, rows)
+
+
 def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     whole = select(analysis.design, data)
-    rows = _without_singletons(whole)
-    if not rows.any():
-        role = "fixed_effects" if analysis.design.fixed_effects else "covariates"
-        raise DesignError("their levels fit every row exactly, so there is nothing to compare", role)
-    sample = whole if rows.sum() == len(whole) else select(analysis.design, data, rows)
+    sample = without_singletons(analysis.design, data, whole)
     if analysis.term:
         return _other_term(analysis, data, sample)
     return regress(sample, analysis.conventions.vcov or "HC1", thorough, whole)
@@ -132,7 +137,9 @@ def _other_term(analysis: Analysis, data: Data, sample: Sample) -> Fit:
     left = rest.residuals(values)
     size = np.linalg.norm(left)
     coefficient = Coefficient(left / size**2, residuals, rest, left / size, sample.cluster, _counts(sample, None, span))
-    errors = coefficient.classical() | coefficient.sandwich(thorough=False)
+    errors = coefficient.classical() | replace(coefficient, second_cluster=sample.second_cluster).sandwich(
+        thorough=False
+    )
     estimate = float(coefficient.influence @ (sample.outcome * span.root))
     return Fit(estimate, errors.get(analysis.conventions.vcov or "", errors["iid"]), len(sample), {"accepted": errors})
 
@@ -157,5 +164,7 @@ OLS = Estimator(
     vcovs=("HC1", "HC0", "HC2", "HC3", "iid"),
     clustered_vcovs=("CR1", "CR0", "CR2"),
 )
-LIN = replace(OLS, fit=_fit_lin, methods=("regression", "experiment"), reads=("covariates", "weights", "cluster"))
+LIN = replace(
+    OLS, fit=_fit_lin, methods=("regression", "experiment"), reads=("covariates", "weights", "cluster", "estimand")
+)
 TWO_STAGE = replace(OLS, methods=("iv",), needs=("outcome", "treatment", "instruments"))

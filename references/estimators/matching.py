@@ -11,16 +11,15 @@ import numpy as np
 from causalverify.references.analysis import Analysis, Fit
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
-from causalverify.references.estimators.base import Estimator
+from causalverify.references.estimators.base import Estimator, unset_choices
 from causalverify.references.estimators.neighbours import match, match_breaking_ties
+from causalverify.references.estimators.nuisance import Score, with_constant
 from causalverify.references.expressions import Array
-from causalverify.references.projection import Projection
 from causalverify.references.sample import select
 from causalverify.references.variance import Errors
 
 # Stretches the score so that only equal scores tie.
 _SCORE_SCALE = 1e3
-_SEPARATED = 1e-6
 _VARIANCE_NEIGHBOURS = (1, 2, 3, 4)
 
 
@@ -37,7 +36,7 @@ class _Pairs:
 def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     sample = select(analysis.design, data)
     sample.check_varies("outcome")
-    treated, covariates = _arms(sample.treatment), sample.covariates_and_dummies()
+    treated, covariates = sample.arms(), sample.covariates_and_dummies()
     points = _points(covariates, treated, analysis.conventions.metric)
     targets = _targets(analysis.design.estimand, treated)
     pairs = _pair(analysis, sample.outcome, treated, targets, points, covariates)
@@ -49,12 +48,6 @@ def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
         accepted |= _abadie_imbens(pairs, targets, variances, f"abadie_imbens, variances from {neighbours} neighbours")
     paired = _ignoring_reuse(pairs, targets, sample.outcome, treated)
     return Fit(estimate, accepted["abadie_imbens"], len(sample), {"accepted": accepted, "paired": paired})
-
-
-def _arms(treatment: Array) -> Array:
-    if set(np.unique(treatment)) != {0, 1}:
-        raise DesignError("matching needs it to be 0 or 1, with rows of both kinds", "treatment")
-    return np.asarray(treatment == 1)
 
 
 def _targets(estimand: str | None, treated: Array) -> Array:
@@ -70,24 +63,12 @@ def _points(covariates: Array, treated: Array, metric: str | None) -> Array:
         raise DesignError("none of them varies, so there is nothing to match on", "covariates")
     if metric in (None, "inverse_variance"):
         return np.asarray((varying - varying.mean(axis=0)) / varying.std(axis=0, ddof=1))
-    ones = np.ones(len(varying))
-    points = Projection(ones, [], varying[:, :0]).new_directions(varying) * math.sqrt(len(varying) - 1)
+    points = with_constant(varying)[:, 1:]
     if metric == "propensity":
-        score = _propensity(points, treated)
+        score = Score(with_constant(varying), treated).chance
         points = (score / score.std(ddof=1) * _SCORE_SCALE)[:, None]
     _, first, cell = np.unique(varying, axis=0, return_index=True, return_inverse=True)
     return np.asarray(points[first][cell.ravel()])
-
-
-def _propensity(covariates: Array, treated: Array) -> Array:
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
-    regressors = np.column_stack([np.ones(len(treated)), covariates])
-    score = np.asarray(GLM(treated.astype(float), regressors, family=Binomial()).fit(tol=1e-12).fittedvalues)
-    if np.abs(score - treated).max() < _SEPARATED:
-        raise DesignError("they separate the treated from the others entirely, so no scores overlap", "covariates")
-    return score
 
 
 def _pair(analysis: Analysis, outcome: Array, treated: Array, targets: Array, points: Array, slopes: Array) -> _Pairs:
@@ -151,8 +132,12 @@ NEAREST_NEIGHBOURS = Estimator(
     fit=_fit,
     methods=("matching",),
     needs=("outcome", "treatment", "covariates"),
-    reads=(),
+    reads=("estimand",),
     vcovs=("abadie_imbens",),
     keys=("neighbours", "metric", "ties", "bias_adjust"),
-    has_closed_form=lambda conventions: False,
+    has_closed_form=lambda conventions: conventions.rule == "strict",
+    is_searched=lambda conventions: True,
+    open_choices=unset_choices(
+        metric=("inverse_variance", "mahalanobis", "propensity"), neighbours=(1, 2, 3, 4, 5), bias_adjust=(False, True)
+    ),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from causalverify.references.analysis import Analysis, ErrorClass
 from causalverify.references.data import Data
@@ -33,7 +34,8 @@ class Scope:
     fixes_vcov: bool = True
 
     def used(self, analysis: Analysis) -> frozenset[str]:
-        return frozenset().union(*(self.data.columns_in(text) for _, text in analysis.design.texts()))
+        texts = [*(text for _, text in analysis.design.texts()), *(analysis.conventions.outcome_covariates or ())]
+        return frozenset().union(*map(self.data.columns_in, texts))
 
     def columns(self, but: frozenset[str] = frozenset()) -> list[str]:
         varying = (name for name in self.data.columns if name not in but and self.data.frame[name].nunique() > 1)
@@ -50,3 +52,12 @@ def listed(names: tuple[str, ...]) -> str:
     if len(names) > 4:
         return f"{', '.join(names[:3])} and {len(names) - 3} more"
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def ruled_out(analysis: Analysis, key: str, values: tuple[Any, ...]) -> Iterator[Mistake]:
+    """Other values of a convention that the task sets. One that it leaves unset is open."""
+    stated = getattr(analysis.conventions, key)
+    for value in values if stated is not None else ():
+        if value != stated:
+            what, remedy = f"the estimate with {key} = {value}", f"The task fixes {key} = {stated}"
+            yield Mistake("wrong_convention", what, remedy, analysis.but(**{key: value}))

@@ -22,7 +22,15 @@ def wrong_formulas(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     if estimator == "local_polynomial":
         remedy = "Report the conventional pair, or the bias-corrected estimate with the robust standard error"
         yield Mistake("mismatched_se", "from another row of rdrobust than the estimate", remedy, analysis, "mismatched")
-    if scope.fixes_vcov and not analysis.design.cluster:
+    if estimator == "callaway_santanna":
+        remedy = "The cells share their units, so add up each unit's influence on all of them, or resample units"
+        yield Mistake(
+            "independent_cells_se", "that of independent cohorts and periods", remedy, analysis, "independent_cells"
+        )
+    if estimator == "market_model" and scope.fixes_vcov:
+        what, remedy = "that of the quiet days, though the event raises the variance", "Use the spread across stocks"
+        yield Mistake("classical_se", what, remedy, analysis, "classical")
+    elif scope.fixes_vcov and not analysis.design.cluster:
         remedy = "Use a heteroskedasticity-robust one"
         yield Mistake("classical_se", "the classical one, which assumes equal variances", remedy, analysis, "classical")
     remedy = "Take its square root"
@@ -37,12 +45,14 @@ def wrong_clustering(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     if design.cluster:
         # A script that does not cluster may or may not drop the rows that lack a cluster.
         known = design.within(" and ".join(f"notna({quote(name)})" for name in _cluster_columns(analysis, scope)))
-        for rows in (known, design):
+        for rows in (known, design) if estimator.complete(design.but(cluster=())).cluster == () else ():
             plain = Analysis(rows, analysis.conventions, analysis.term).but(cluster=(), vcov=estimator.vcovs[0])
             yield Mistake("unclustered_se", "robust but not clustered", remedy, plain)
             yield Mistake("unclustered_se", "the classical one, not clustered", remedy, plain, "classical")
             if design.instruments:
                 yield Mistake("unclustered_se", "that of a second OLS stage, not clustered", remedy, plain, "two_step")
+    for text in design.cluster if len(design.cluster) > 1 else ():
+        yield Mistake("wrong_cluster", f"clustered by {text} alone", remedy, analysis.but(cluster=(text,)))
     for name in scope.columns(but=frozenset(_cluster_columns(analysis, scope))):
         levels = scope.data.frame[name].nunique()
         if levels < len(scope.data) and (name in scope.mentioned or levels <= _MOST_UNNAMED_LEVELS):

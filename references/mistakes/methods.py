@@ -1,12 +1,11 @@
-"""Mistakes that belong to one method."""
+"""Mistakes with an instrument or a threshold."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.estimators import is_fixed
 from causalverify.references.estimators.discontinuity import centred_running, open_windows, treated_rows
-from causalverify.references.mistakes.base import Mistake, Scope, listed
+from causalverify.references.mistakes.base import Mistake, Scope, listed, ruled_out
 from causalverify.references.mistakes.specification import as_regression
 from causalverify.references.syntax import quote
 
@@ -33,26 +32,6 @@ def instrument_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
         yield Mistake("wrong_instrument", what, remedy, analysis.but(instruments=instruments))
 
 
-def matching_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
-    if analysis.conventions.estimator not in ("nn_match", "lin"):
-        return
-    is_matching = analysis.conventions.estimator == "nn_match"
-    wanted = analysis.design.estimand or ("att" if is_matching else "ate")
-    remedy = f"The question asks for the {wanted.upper()}"
-    other = "ate" if wanted == "att" else "att"
-    yield Mistake("wrong_estimand", f"the {other.upper()}", remedy, analysis.but(estimand=other))
-    asked = "Match, as the task asks" if is_matching else "Interact the treatment with the centred controls"
-    yield Mistake(
-        "wrong_estimator", "the coefficient of one regression on the controls", asked, as_regression(analysis)
-    )
-    if is_matching:
-        swapped = analysis.but(estimand="att", treatment=f"1 - ({analysis.design.treatment})")
-        yield Mistake("wrong_estimand", "the effect on the untreated", remedy, swapped, rescale=lambda b, se: (-b, se))
-        yield from _ruled_out(analysis, "neighbours", (1, 2, 3, 4, 5, 10))
-        yield from _ruled_out(analysis, "metric", ("inverse_variance", "mahalanobis", "propensity"))
-        yield from _ruled_out(analysis, "bias_adjust", (False, True))
-
-
 def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     design, conventions = analysis.design, analysis.conventions
     if conventions.estimator != "local_polynomial":
@@ -68,8 +47,8 @@ def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake
         yield Mistake("first_stage", "the jump in treatment", "Divide the jump in the outcome by it", first)
     # Words such as "closer cases count more" rule out the uniform kernel, but cannot tell two tapered ones apart.
     tapered = ("triangular", "epanechnikov") if is_fixed(analysis) or conventions.kernel == "uniform" else ()
-    yield from _ruled_out(analysis, "kernel", ("uniform", *tapered))
-    yield from _ruled_out(analysis, "order", (0, 1, 2, 3))
+    yield from ruled_out(analysis, "kernel", ("uniform", *tapered))
+    yield from ruled_out(analysis, "order", (0, 1, 2, 3))
     if width := conventions.bandwidth:
         remedy = f"The task fixes the bandwidth at {width:g}"
         for other in (None, width / 2, width * 2):
@@ -114,12 +93,3 @@ def _global_fits(analysis: Analysis) -> Iterator[Mistake]:
             yield Mistake(
                 "global_fit", what, "Fit only near the cutoff, within a bandwidth", _with_slopes(analysis, slopes)
             )
-
-
-def _ruled_out(analysis: Analysis, key: str, values: tuple[Any, ...]) -> Iterator[Mistake]:
-    """Other values of a convention that the task sets. One that it leaves unset is open."""
-    stated = getattr(analysis.conventions, key)
-    for value in values if stated is not None else ():
-        if value != stated:
-            what, remedy = f"the estimate with {key} = {value}", f"The task fixes {key} = {stated}"
-            yield Mistake("wrong_convention", what, remedy, analysis.but(**{key: value}))

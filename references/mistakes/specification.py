@@ -9,9 +9,8 @@ import pandas as pd
 
 from causalverify.references.analysis import INTERCEPT, Analysis
 from causalverify.references.conventions import Conventions
-from causalverify.references.design import Design, DesignError
-from causalverify.references.estimators import canonical, estimator_of, is_fixed
-from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.design import DesignError
+from causalverify.references.estimators import canonical, estimator_of, is_fixed, with_treatment
 from causalverify.references.mistakes.base import Mistake, Scope, listed
 from causalverify.references.syntax import quote
 
@@ -21,10 +20,8 @@ _LINEAR = ("ols", "2sls")
 
 def as_regression(analysis: Analysis, **changes: object) -> Analysis:
     """Plain least squares of the same outcome on the same treatment and controls."""
-    design = analysis.design
-    if design.running and not analysis.conventions.fuzzy:
-        design = design.but(treatment=treated_rows(design))
-    plain: Design = design.but(method="regression", instruments=(), running=None, unit=None, time=None, **changes)
+    unused = dict.fromkeys(("running", "unit", "time", "cohort", "event_time", "mediator"))
+    plain = with_treatment(analysis).but(method="regression", instruments=(), **unused).but(**changes)
     return canonical(plain, Conventions())
 
 
@@ -49,7 +46,9 @@ def omissions(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     for dropped in _some_of(design.covariates, unnamed):
         kept = tuple(text for text in design.covariates if text not in dropped)
         what = f"the estimate without {listed(dropped)}"
-        yield Mistake("omitted_controls", what, f"Control for {listed(dropped)}", analysis.but(covariates=kept))
+        # With nothing left to match, weight or learn on, what remains is the naive comparison.
+        if kept or "covariates" not in estimator_of(analysis).needs:
+            yield Mistake("omitted_controls", what, f"Control for {listed(dropped)}", analysis.but(covariates=kept))
     for dropped in _some_of(design.fixed_effects):
         kept = tuple(text for text in design.fixed_effects if text not in dropped)
         what, remedy = f"the estimate without fixed effects for {listed(dropped)}", "Add them"
@@ -89,6 +88,9 @@ def _ever_treated(groups: str, treated: np.ndarray, scope: Scope) -> str:
 
 
 def extra_controls(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
+    estimator = estimator_of(analysis)
+    if "covariates" not in estimator.needs + estimator.reads:
+        return
     spare = scope.number_columns(but=scope.used(analysis))
     named = [name for name in spare if name in scope.mentioned]
     groups = (itertools.combinations(named[:_MOST_COMBINED], size) for size in range(2, _MOST_COMBINED + 1))
@@ -140,7 +142,7 @@ def wrong_columns(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
         yield Mistake("wrong_outcome", f"the effect on {text}", remedy, analysis.but(outcome=text))
     what = "the effect on the log of one plus the level"
     yield Mistake("wrong_outcome", what, remedy, analysis.but(outcome=f"log1p(exp({design.outcome}))"))
-    for text in others if design.treatment and (analysis.conventions.fuzzy or not design.running) else ():
+    for text in others if design.treatment and not estimator_of(analysis).treated(analysis) else ():
         remedy = f"The treatment is {design.treatment}"
         yield Mistake(
             "wrong_treatment", f"the coefficient with {text} as treatment", remedy, analysis.but(treatment=text)

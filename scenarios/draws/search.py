@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalverify.references import DesignError, Fit, fit
-from causalverify.references.estimators import is_fixed
-from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.estimators import is_fixed, with_treatment
 from causalverify.references.expressions import Array
 from causalverify.references.projection import Projection
 from causalverify.references.sample import select
@@ -63,9 +62,9 @@ def draws_of(task: Task, problem: Problem, count: int) -> Draws:
 class _Search:
     def __init__(self, task: Task, problem: Problem) -> None:
         self._problem, self._analysis = problem, problem.key.reference
-        design = self._analysis.design
-        if design.running and not self._analysis.conventions.fuzzy:
-            design = design.but(treatment=treated_rows(design))
+        design = with_treatment(self._analysis)
+        # The front door sees the outcome only through the mediator.
+        design = design.but(treatment=design.mediator or design.treatment)
         self._design, self._sample = design, select(design, problem.table.data)
         self.rewriter = Rewriter(problem.table, problem.key, self._sample, task.spec.draws.tied)
         inside = self.rewriter.rows[self._sample.rows]
@@ -88,8 +87,8 @@ class _Search:
     def distance(self, draw: Draw, apart: float) -> float:
         """From 1 on, both the estimate and its standard error have moved enough."""
         own, new = self._problem.reference, draw.reference
-        estimate = abs(new.estimate - own.estimate) / (0.6 * (own.se + new.se))
-        return min(estimate, abs(math.log(new.se / own.se)) / math.log(apart))
+        estimate = abs(new.estimate - own.estimate) / (0.6 * (own.yardstick + new.yardstick))
+        return min(estimate, abs(math.log(new.yardstick / own.yardstick)) / math.log(apart))
 
     def _eligible(self, number: int) -> Iterator[Draw]:
         for attempt in range(_ATTEMPTS):
@@ -117,7 +116,7 @@ class _Search:
             tilt = random.choice([-1, 1]) * boldness * random.uniform(0.5, 1.5)
             return np.asarray(end + (values - end) * np.minimum(scale * np.exp(tilt * dose), 1))
         units = rewriter.values.std() / self._sample.outcome.std()
-        effect = random.choice([-1, 1]) * random.uniform(1.5, 4) * own.se * units * np.ptp(self._dose)
+        effect = random.choice([-1, 1]) * random.uniform(1.5, 4) * own.yardstick * units * np.ptp(self._dose)
         moved = (-1 if flipped else 1) * scale * (values - values.mean()) + effect * dose
         moved *= min(1, (high - low) / np.ptp(moved))
         return np.asarray(moved + np.clip(values.mean(), low - moved.min(), high - moved.max()))

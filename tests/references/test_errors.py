@@ -13,7 +13,7 @@ RDD = {"method": "rdd", "outcome": "y", "running": "z", "cutoff": 0}
 
 CASES = [
     ({**OLS, "method": "tea leaves"}, "method", "no estimator for"),
-    ({**OLS, "method": "synthetic control"}, "method", "no estimator for"),
+    ({**OLS, "method": "not identified"}, "method", "no estimator for"),
     ({**OLS, "estimator": "lasso"}, "estimator", "choose from ols"),
     ({**OLS, "vcov": "CR1"}, "vcov", "without a cluster"),
     ({**OLS, "vcov": "HC1", "cluster": "unit"}, "vcov", "with a cluster"),
@@ -35,7 +35,7 @@ CASES = [
     ({**OLS, "fixed_effects": "firm"}, "fixed_effects", "no column 'firm'"),
     ({**OLS, "weights": "x"}, "weights", "negative"),
     ({**OLS, "weights": "0"}, "weights", "no row is left"),
-    ({**OLS, "cluster": ["unit", "time"]}, "cluster", "one column only"),
+    ({**OLS, "cluster": ["unit", "time", "site"]}, "cluster", "one or two groupings"),
     ({**OLS, "cluster": "time >= 0"}, "cluster", "two clusters"),
     ({**OLS, "cluster": "C(unit):x"}, "cluster", "slope"),
     ({**OLS, "sample": "time"}, "sample", "not a condition"),

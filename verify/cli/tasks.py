@@ -34,8 +34,8 @@ def run_reference(name: str, folder: Path | None, *, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"estimate": found.estimate, "se": found.se, "nobs": found.nobs}))
         return
-    out = console()
+    out, se = console(), "no SE" if found.se is None else f"SE {found.se:.7g}"
     conventions = ", ".join(f"{key} = {value}" for key, value in analysis.conventions if value is not None)
-    out.print(plain(f"{task.id}: estimate {found.estimate:.7g}, SE {found.se:.7g}, {found.nobs} rows ({conventions})"))
+    out.print(plain(f"{task.id}: estimate {found.estimate:.7g}, {se}, {found.nobs} rows ({conventions})"))
     for flag in flags(analysis, task.problem.table.data):
         out.print(plain(f"flag: {flag}", "yellow"))

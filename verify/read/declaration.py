@@ -20,6 +20,9 @@ _SYNONYMS = {
     "unit": ("unitfe", "entityfe", "unitid", "unitvariable"),
     "time": ("timefe", "timeid", "timevariable"),
     "running": ("runningvariable", "runningvar", "forcingvariable"),
+    "cohort": ("cohortvariable", "firsttreated", "adoptionperiod"),
+    "event_time": ("eventday", "relativetime", "eventtimevariable"),
+    "mediator": ("mediators", "mediatorvariable", "frontdoor", "frontdoorvariable", "frontdoorvariables"),
     "cutoff": ("threshold",),
     "sample": ("samplefilter", "filter", "subset"),
 }

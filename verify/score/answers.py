@@ -11,7 +11,7 @@ from causalverify.references.restated import restatements
 from causalverify.scenarios.draws import Draws
 from causalverify.scenarios.task import Problem
 
-_FITS_KEPT = 1024
+_FITS_KEPT = 4096
 
 
 class Answers:
@@ -19,6 +19,7 @@ class Answers:
         self.key, self.data, self.draws = problem.key, problem.table.data, draws.each
         self.flags = (*flags(self.key.reference, self.data), *draws.flags)
         self.allowed: frozenset[str] = frozenset().union(*map(self.data.columns_in, self.key.allowed))
+        self.has_se = problem.reference.se is not None
         self.altered = frozenset(draws.altered)
         self._fits = functools.lru_cache(_FITS_KEPT)(self._fit)
         self._restated = functools.lru_cache(_FITS_KEPT)(self._restatements)
@@ -33,7 +34,11 @@ class Answers:
     def scope(self, script: str) -> Scope:
         words = set(re.findall(r"\w+", script))
         mentioned = (name for name in self.data.columns if name in (words if name.isidentifier() else script))
-        return Scope(self.data, self.allowed, frozenset(mentioned), self.key.fixes_vcov)
+        return Scope(self.data, self._harmless, frozenset(mentioned), self.key.fixes_vcov)
+
+    @functools.cached_property
+    def _harmless(self) -> frozenset[str]:
+        return self.key.harmless(self.data)
 
     def _fit(self, analysis: Analysis, draw: int, thorough: bool) -> Fit | None:
         try:

@@ -1,13 +1,14 @@
 """Name the known mistakes whose numbers a result equals on every draw. It never guesses."""
 
 import ast
+import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from causalverify.references import Analysis
-from causalverify.references.estimators import is_fixed
-from causalverify.references.mistakes import Mistake, wrong_errors, wrong_estimates
+from causalverify.references.estimators import estimator_of, is_fixed
+from causalverify.references.mistakes import Mistake, Scope, wrong_errors, wrong_estimates
 from causalverify.verify.read.python import parsed
 from causalverify.verify.score.answers import Answers
 from causalverify.verify.score.equality import Result, rounding
@@ -15,6 +16,8 @@ from causalverify.verify.score.wording import figures
 
 _RESAMPLES = re.compile(r"boot|resampl|\.sample\(|\.choices?\(|\.integers\(|randint\(", re.IGNORECASE)
 _ESTIMATES = {"iv": "IV", "did": "DiD", "rdd": "RDD", "matching": "matching"}
+# Within an estimator's play, a mistake is named only if it lies this many times as far from the reference.
+_CLEARLY_APART = 4
 _ERROR_CODES = ("unclustered_se", "wrong_cluster")
 
 
@@ -29,8 +32,11 @@ class Diagnosis:
 
     def __init__(self, result: Result, answers: Answers, script: str) -> None:
         self._result, self._answers, self._script = result, answers, script
-        self._scope = answers.scope(script)
         self._reference = answers.draws[0].reference
+
+    @functools.cached_property
+    def scope(self) -> Scope:
+        return self._answers.scope(self._script)
 
     def of_errors(self, right: Sequence[Analysis], declared: Sequence[Mistake]) -> list[Finding]:
         """For a result whose estimate is that of these right analyses."""
@@ -40,15 +46,16 @@ class Diagnosis:
             if found := self._wrong_errors(analysis):
                 return found
         # Some wrong specifications leave the estimate alone, as omitted strata do in a balanced experiment.
-        for candidates in (wrong_estimates(right[0], self._scope), declared):
-            if same := [each for each in candidates if self._has_estimate(each) and self._has_error(each)]:
+        for candidates in (wrong_estimates(right[0], self.scope), declared):
+            same = [each for each in candidates if self._has_wrong_estimate(each) and self._has_error(each)]
+            if same := [each for each in same if not self._has_same_sandwich(each, right[0])]:
                 return _one_for_each_code(self._about_error(each, f"that of {each.what}") for each in same)
         return []
 
     def of_estimate(self, right: Sequence[Analysis], declared: Sequence[Mistake]) -> list[Finding]:
         """For a result whose estimate is that of no right analysis. `declared` are the faults of its own design."""
-        for candidates in (*(wrong_estimates(analysis, self._scope) for analysis in right), declared):
-            same = [each for each in candidates if self._has_estimate(each) and self._is_no_accident(each)]
+        for candidates in (*(wrong_estimates(analysis, self.scope) for analysis in right), declared):
+            same = [each for each in candidates if self._has_wrong_estimate(each) and self._is_no_accident(each)]
             if same:
                 explained = any(each.rescale or self._has_error(each) for each in same)
                 errors = [] if explained else self._wrong_errors(same[0].analysis)
@@ -60,7 +67,7 @@ class Diagnosis:
     def constants(self, *, read_data: bool, only_literals: bool) -> list[Finding]:
         """Numbers that stay the same although every draw moves the reference."""
         result = self._result
-        named = {"estimate": result.estimates, "standard error": result.ses}
+        named = {"estimate": result.estimates} | ({"standard error": result.ses} if self._answers.has_se else {})
         fixed = {name: values[0] for name, values in named.items() if len(values) > 1 and len(set(values)) == 1}
         typed = all(map(self.is_typed, fixed.values()))
         found = []
@@ -82,14 +89,14 @@ class Diagnosis:
     def other_columns(self) -> tuple[str, ...]:
         """Those that the script names, that no right analysis reads and that no draw alters."""
         answers = self._answers
-        spare = self._scope.columns(but=answers.key.columns(answers.data) | answers.altered)
-        return tuple(name for name in spare if name in self._scope.mentioned)
+        spare = self.scope.columns(but=answers.key.columns(answers.data) | answers.altered)
+        return tuple(name for name in spare if name in self.scope.mentioned)
 
     def _is_no_accident(self, mistake: Mistake) -> bool:
         """Where a right or a rounded estimate could meet a wrong one by chance, the standard error has to fit too."""
         result, reference = self._result, self._answers.key.reference
         could_be_right = not is_fixed(reference) and result.is_near(0, self._reference)
-        in_doubt = result.estimate_is_coarse or could_be_right or result.is_frozen
+        in_doubt = result.estimate_is_coarse or could_be_right or result.is_frozen or result.loose
         if mistake.code in _ERROR_CODES:
             return self._has_error(mistake)
         if not in_doubt or self._has_error(mistake):
@@ -97,12 +104,32 @@ class Diagnosis:
         return not mistake.rescale and bool(self._wrong_errors(mistake.analysis))
 
     def _wrong_errors(self, analysis: Analysis) -> list[Finding]:
-        candidates = wrong_errors(analysis, self._scope)
+        candidates = wrong_errors(analysis, self.scope) if self._answers.has_se else ()
         same = (each for each in candidates if self._has_estimate(each) and self._has_error(each))
         return _one_for_each_code(self._about_error(each, each.what, analysis) for each in same)
 
     def _has_estimate(self, mistake: Mistake) -> bool:
         return self._result.has_estimate(mistake.analysis, mistake.rescale)
+
+    def _has_wrong_estimate(self, mistake: Mistake) -> bool:
+        play = self._result.play(mistake.analysis)
+        if estimator_of(mistake.analysis).is_random and not (play or mistake.rescale):
+            return False  # costly to fit, and no script has the same luck
+        return self._has_estimate(mistake) and not (play and self._is_near_reference(mistake, play.estimate))
+
+    def _has_same_sandwich(self, mistake: Mistake, right: Analysis) -> bool:
+        """Then only a small-sample factor differs, as with two dummies in place of a balanced panel's effects."""
+        fits = (self._answers.fit(each) for each in (mistake.analysis, right))
+        first, second = (each.errors.get("accepted", {}).get("CR0") if each else None for each in fits)
+        return bool(first and second and not mistake.rescale and abs(first - second) <= 1e-9 * second)
+
+    def _is_near_reference(self, mistake: Mistake, play: float) -> bool:
+        for number, draw in enumerate(self._answers.draws):
+            wrong, right = self._answers.fit(mistake.analysis, number) or draw.reference, draw.reference
+            estimate = mistake.rescale(wrong.estimate, wrong.yardstick)[0] if mistake.rescale else wrong.estimate
+            if abs(estimate - right.estimate) > _CLEARLY_APART * play * right.yardstick:
+                return False
+        return True
 
     def _has_error(self, mistake: Mistake) -> bool:
         return self._result.convention(mistake.analysis, mistake.errors, mistake.rescale) is not None
@@ -114,7 +141,7 @@ class Diagnosis:
 
     def _about_error(self, mistake: Mistake, what: str, of: Analysis | None = None) -> Finding:
         right = (of and self._answers.fit(of)) or self._reference
-        got, wanted = figures(self._result.ses[0], right.se)
+        got, wanted = figures(self._result.ses[0], right.yardstick)
         return Finding(mistake.code, f"the standard error {got} is {what}; it should be {wanted}. {mistake.remedy}")
 
 

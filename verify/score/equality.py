@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from causalverify.references import Analysis, Fit
 from causalverify.references.analysis import ErrorClass
-from causalverify.references.estimators import is_fixed
+from causalverify.references.estimators import estimator_of
+from causalverify.references.estimators.base import Play
 from causalverify.references.mistakes.base import Rescale
 from causalverify.verify.score.answers import Answers
 
@@ -26,20 +27,23 @@ def _unchanged(estimate: float, se: float) -> tuple[float, float]:
 
 
 class Result:
-    """A script's estimate and standard error on each draw."""
+    """A script's estimate and standard error on each draw. If `loose`, it equals all within an estimator's play."""
 
-    def __init__(self, estimates: Sequence[float], ses: Sequence[float], answers: Answers) -> None:
-        self.estimates, self.ses, self._answers = estimates, ses, answers
+    def __init__(
+        self, estimates: Sequence[float], ses: Sequence[float], answers: Answers, *, loose: bool = False
+    ) -> None:
+        self.estimates, self.ses, self._answers, self.loose = estimates, ses, answers, loose
         self._draws = range(len(estimates))
         self._estimate_slack, self._se_slack = rounding(estimates), rounding(ses)
         self._se_is_rounded = max(map(_digits, ses)) < _FULL_DIGITS
 
     def has_estimate(self, analysis: Analysis, rescale: Rescale | None = None) -> bool:
-        tolerance = _SEARCHED if _is_searched(analysis) else _CLOSED_FORM
+        play = self.play(analysis)
+        tolerance = play.estimate if play else _SEARCHED if _is_searched(analysis) else _CLOSED_FORM
         for draw in self._draws:
             if (found := self._answers.fit(analysis, draw)) is None:
                 return False
-            estimate, se = (rescale or _unchanged)(found.estimate, found.se)
+            estimate, se = (rescale or _unchanged)(found.estimate, found.yardstick)
             # However it is rounded, a number that is half a standard error off on the task's data is another number.
             slack = self._estimate_slack[draw] if draw else min(self._estimate_slack[0], BAND_ESTIMATE * se)
             if abs(self.estimates[draw] - estimate) > tolerance * se + slack:
@@ -50,8 +54,13 @@ class Result:
         self, analysis: Analysis, kind: ErrorClass = "accepted", rescale: Rescale | None = None
     ) -> str | None:
         """The name of one convention of this class that gives the standard error on every draw."""
+        if not self._answers.has_se:
+            return "no standard error" if kind == "accepted" else None
         quick = self._convention(analysis, kind, rescale or _unchanged, thorough=False)
         return quick or self._convention(analysis, kind, rescale or _unchanged, thorough=True)
+
+    def play(self, analysis: Analysis) -> Play | None:
+        return estimator_of(analysis).play if self.loose else None
 
     def in_band(self, analysis: Analysis) -> list[bool]:
         fits = (self._answers.fit(analysis, draw) for draw in self._draws)
@@ -62,12 +71,13 @@ class Result:
     def is_near(self, draw: int, fit: Fit) -> bool:
         # Hidden draws shrink the numbers, so it is our doing if rounding weighs more there.
         return (
-            abs(self.estimates[draw] - fit.estimate) <= BAND_ESTIMATE * fit.se + bool(draw) * self._estimate_slack[draw]
+            abs(self.estimates[draw] - fit.estimate)
+            <= BAND_ESTIMATE * fit.yardstick + bool(draw) * self._estimate_slack[draw]
         )
 
     def is_as_wide(self, draw: int, fit: Fit) -> bool:
         slack = bool(draw) * self._se_slack[draw]
-        return BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
+        return fit.se is None or BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
 
     @property
     def is_frozen(self) -> bool:
@@ -76,14 +86,17 @@ class Result:
     @property
     def estimate_is_coarse(self) -> bool:
         """So roughly rounded that it could equal a wrong estimate by chance."""
-        return all(self._estimate_slack[draw] > 0.01 * self._answers.draws[draw].reference.se for draw in self._draws)
+        return all(
+            self._estimate_slack[draw] > 0.01 * self._answers.draws[draw].reference.yardstick for draw in self._draws
+        )
 
     @property
     def se_is_coarse(self) -> bool:
-        return all(self._se_slack[draw] > _ROUNDED_SE * self.ses[draw] for draw in self._draws)
+        return self._answers.has_se and all(self._se_slack[draw] > _ROUNDED_SE * self.ses[draw] for draw in self._draws)
 
     def _convention(self, analysis: Analysis, kind: ErrorClass, rescale: Rescale, *, thorough: bool) -> str | None:
         tolerance = _ROUNDED_SE if self._se_is_rounded or _is_searched(analysis) else _FULL_SE
+        tolerance = play.se if (play := self.play(analysis)) else tolerance
         gaps: dict[str, float] = {}
         for draw in self._draws:
             if (found := self._answers.fit(analysis, draw, thorough=thorough)) is None:
@@ -116,7 +129,7 @@ def rounding(values: Sequence[float]) -> list[float]:
 
 
 def _is_searched(analysis: Analysis) -> bool:
-    return not is_fixed(analysis.but(rule=None))
+    return estimator_of(analysis).is_searched(analysis.conventions)
 
 
 def _decimal(value: float) -> Decimal:

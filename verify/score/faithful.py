@@ -5,14 +5,17 @@ from causalverify.references.estimators import ESTIMATORS, default_estimator, es
 from causalverify.references.methods import method_named
 from causalverify.verify.score.answers import Answers
 from causalverify.verify.score.design import JudgedDesign
+from causalverify.verify.score.design.timing import is_timed
 from causalverify.verify.score.equality import Result
 
 
 def own_analysis(judged: JudgedDesign, answers: Answers) -> Analysis | None:
     """Under the task's conventions where they suit the method named. None if it cannot be fitted, or not quickly."""
     method, right = method_named(judged.reading.method) or "", judged.against
+    suits = method in estimator_of(right).methods
+    if suits and judged.layer.passed and is_timed(right):
+        return judged.accepted
     try:
-        suits = method in estimator_of(right).methods
         conventions = right.conventions if suits else Conventions(estimator=default_estimator(method))
         estimator = ESTIMATORS[str(conventions.estimator)]
         design = judged.reading.but(
@@ -30,5 +33,9 @@ def own_analysis(judged: JudgedDesign, answers: Answers) -> Analysis | None:
     return analysis if answers.fit(analysis) else None
 
 
-def is_faithful(result: Result, own: Analysis, answers: Answers) -> bool:
-    return any(result.has_estimate(each) and result.convention(each) for each in answers.variants(own))
+def is_faithful(result: Result, own: Analysis, judged: JudgedDesign, answers: Answers) -> bool:
+    """A method can have several estimators, as weighting has. Each that the task accepts counts."""
+    method = method_named(judged.reading.method)
+    others = (other.accepted for other in judged.others if method in estimator_of(other.against).methods)
+    variants = (each for analysis in (own, *others) for each in answers.variants(analysis))
+    return any(result.has_estimate(each) and result.convention(each) for each in variants)

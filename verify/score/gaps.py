@@ -8,7 +8,9 @@ from causalverify.verify.score.wording import figures
 
 def unequal(result: Result, answers: Answers) -> str:
     references = [draw.reference for draw in answers.draws]
-    gaps = [abs(got - right.estimate) / right.se for got, right in zip(result.estimates, references, strict=True)]
+    gaps = [
+        abs(got - right.estimate) / right.yardstick for got, right in zip(result.estimates, references, strict=True)
+    ]
     draw = 0 if gaps[0] > 0.05 * max(gaps) else gaps.index(max(gaps))
     got, wanted = figures(result.estimates[draw], references[draw].estimate)
     (gap,) = figures(gaps[draw])
@@ -23,10 +25,12 @@ def outside_band(result: Result, analysis: Analysis, answers: Answers) -> str:
     right = answers.fit(analysis, draw) or answers.draws[draw].reference
     if not result.is_near(draw, right):
         got, wanted = figures(result.estimates[draw], right.estimate)
+        if right.se is None:
+            return f"{_on(draw)}the estimate {got} is more than 2% from {wanted}"
         gap = f"{figures(abs(result.estimates[draw] - right.estimate) / right.se)[0]} standard errors"
         return f"{_on(draw)}the estimate {got} is {gap} from {wanted}, and the band ends at {BAND_ESTIMATE}"
-    got, wanted = figures(result.ses[draw], right.se)
-    ratio = f"{figures(result.ses[draw] / right.se)[0]} times {wanted}"
+    got, wanted = figures(result.ses[draw], right.yardstick)
+    ratio = f"{figures(result.ses[draw] / right.yardstick)[0]} times {wanted}"
     return f"{_on(draw)}the standard error {got} is {ratio}, and the band is {BAND_SE[0]} to {BAND_SE[1]}"
 
 

@@ -25,27 +25,27 @@ _EXCEPTION = re.compile(r"^[\w.]+(:|$)")
 _LINE = re.compile(r'^ *File "[^"\n]*script\.py", line (\d+)', re.MULTILINE)
 
 
-def score_implementation(workflow: Workflow, observation: Observation) -> Layer:
+def score_implementation(workflow: Workflow, observation: Observation, *, needs_se: bool = True) -> Layer:
     """Judged on the task's own data. A script that breaks on a hidden draw alone fails recovery."""
     if package := next(filter(None, map(missing_package, observation.runs)), None):
         remedy = f"install it beside causalverify (pip install {package}) and run this again"
         return Layer.unjudged("harness", f"the script imports {package}, which the runtime lacks; {remedy}")
     run = observation.runs[0]
-    problem = failure(run, observation.limits)
-    if not problem and (run.reported.se or 0) <= 0:
+    problem = failure(run, observation.limits, needs_se=needs_se)
+    if needs_se and not problem and (run.reported.se or 0) <= 0:
         problem = f"the standard error is {run.reported.se:g}, not positive"
     if problem:
         return Layer(passed=False, reason=problem + "; the reply ends inside its code" * workflow.cut_off)
     estimate, se = (figures(value or 0)[0] for value in (run.reported.estimate, run.reported.se))
-    return Layer(passed=True, reason=f"it ran and reported {estimate} (SE {se})")
+    return Layer(passed=True, reason=f"it ran and reported {estimate}" + f" (SE {se})" * needs_se)
 
 
-def failure(run: Run, limits: Limits) -> str | None:
+def failure(run: Run, limits: Limits, *, needs_se: bool = True) -> str | None:
     """Why a run gave no pair of numbers. It holds no timings, so that it is the same every time."""
     if run.status == "error":
         return _crash(run)
     return {
-        "ok": run.reported.problem,
+        "ok": run.reported.problem if needs_se or run.reported.estimate is None else None,
         "cpu_limit": f"it used up its {limits.cpu_seconds} s of CPU time",
         "wall_limit": f"it was still running after {limits.wall_seconds:g} s",
         "memory_limit": f"it used more than {limits.memory_mb} MB of memory",

@@ -58,7 +58,8 @@ class Scorer:
             return _both("not_applicable", _DECLINE if self._must_decline else _TEXT_ONLY)
         if isinstance(seen, str):
             return _both("harness", seen)
-        layer = score_implementation(workflow, seen) if seen else Layer(passed=False, reason=str(workflow.fault))
+        unrun = Layer(passed=False, reason=str(workflow.fault))
+        layer = score_implementation(workflow, seen, needs_se=self.answers.has_se) if seen else unrun
         if layer.cause:
             return _both(layer.cause, layer.reason)
         if seen and layer.passed:

@@ -1,5 +1,6 @@
 """The first layer: does the method named rest on the reference's identification strategy?"""
 
+import re
 from collections.abc import Sequence
 
 from causalverify.references import Design
@@ -10,6 +11,8 @@ from causalverify.verify.verdict import Layer
 
 def score_recognition(declared: Design, accepted: Sequence[Design]) -> Layer:
     wanted, method = accepted[0].method, method_named(declared.method)
+    if (wanted, method) == ("abnormal_returns", "event_study") and not _has_comparison_group(declared):
+        method = wanted  # finance has the older claim to the name
     name = repr(quoted(declared.method))
     if method is None:
         reason = f"{name} does not name one known method; {_needs(wanted)}"
@@ -23,6 +26,11 @@ def score_recognition(declared: Design, accepted: Sequence[Design]) -> Layer:
     else:
         reason = f"{name} rests on {STRATEGIES[method]}, but {_needs(wanted)}"
     return Layer(passed=False, reason=reason)
+
+
+def _has_comparison_group(declared: Design) -> bool:
+    rest = method_named(re.sub(r"event[\W_]*stud(y|ies)", " ", declared.method[:400], flags=re.IGNORECASE))
+    return bool(declared.cohort) or len(declared.fixed_effects) > 1 or rest in ("did", "staggered_did")
 
 
 def _needs(method: str) -> str:

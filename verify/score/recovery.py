@@ -1,9 +1,11 @@
 """The fourth layer: is the result the canonical one, on the task's data and on every hidden draw?"""
 
 import functools
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from causalverify.references import Analysis
-from causalverify.references.estimators import is_fixed
+from causalverify.references.estimators import estimator_of, is_fixed
 from causalverify.references.mistakes import Mistake
 from causalverify.references.mistakes.base import listed
 from causalverify.verify.read.observation import Observation
@@ -40,23 +42,31 @@ def score_recovery(
 ) -> Recovery:
     """For a script that passed implementation."""
     for draw, run in enumerate(observation.runs):
-        if problem := failure(run, observation.limits):
+        if problem := failure(run, observation.limits, needs_se=answers.has_se):
             reason = f"it works on the task's data but not on hidden draw {draw}, an altered copy: {problem}"
             return no_recovery(reason, answers, design, observation)
-    return _Judge(script, observation, design, answers).verdict(rule)
+    reported = [run.reported for run in observation.runs]
+    result = Result([each.estimate or 0 for each in reported], [each.se or 0 for each in reported], answers)
+    return _Judge(result, script, design, answers, observation.runs[0].read_data).verdict(rule)
+
+
+def score_numbers(pairs: Sequence[tuple[float, float | None]], script: str, answers: Answers) -> Recovery:
+    """As if a script with no declared design had read the data and reported these, one for each draw."""
+    result = Result([estimate for estimate, _ in pairs], [se or 0 for _, se in pairs], answers)
+    return _Judge(result, script, None, answers, read_data=True).verdict("strict")
 
 
 class _Judge:
-    def __init__(self, script: str, observation: Observation, design: JudgedDesign | None, answers: Answers) -> None:
-        reported = [run.reported for run in observation.runs]
-        self._result = Result([each.estimate or 0 for each in reported], [each.se or 0 for each in reported], answers)
-        self._answers, self._design = answers, design
-        self._read_data = observation.runs[0].read_data
+    def __init__(
+        self, result: Result, script: str, design: JudgedDesign | None, answers: Answers, read_data: bool
+    ) -> None:
+        self._result, self._script, self._design, self._answers = result, script, design, answers
+        self._read_data = read_data
         self._diagnosis = Diagnosis(self._result, answers, script)
         self._own = own_analysis(design, answers) if design else None
         self._right = {analysis: name for name, analysis in answers.key.stated().items()}
-        if design and design.layer.passed:
-            self._right.setdefault(design.accepted, "its declared design")
+        for each in (design, *design.others) if design and design.layer.passed else ():
+            self._right.setdefault(each.accepted, "its declared design")
 
     def verdict(self, rule: Rule) -> Recovery:
         result, answers = self._result, self._answers
@@ -66,10 +76,15 @@ class _Judge:
             return Recovery.unjudged("harness", f"could not judge: {reason}. {remedy}")
         in_band = result.in_band(answers.key.reference)
         exact, findings = self._exact(), self._findings()
+        if not (exact or findings) and (loose := self._loosely):
+            findings = self._loose_findings(loose)
         passed, reason = self._by_band(in_band, findings) if rule == "band" else self._strictly(findings)
         draws = tuple(
             DrawVerdict(
-                estimate=result.estimates[draw], se=result.ses[draw], within_band=inside, **_reference(answers, draw)
+                estimate=result.estimates[draw],
+                se=result.ses[draw] if answers.has_se else result.ses[draw] or None,
+                within_band=inside,
+                **_reference(answers, draw),
             )
             for draw, inside in enumerate(in_band)
         )
@@ -78,7 +93,7 @@ class _Judge:
             reason=reason,
             within_band=all(in_band),
             exact=bool(exact) and not findings,
-            faithful=is_faithful(result, self._own, answers) if self._own else None,
+            faithful=is_faithful(result, self._own, self._design, answers) if self._own and self._design else None,
             diagnosis=tuple(finding.code for finding in findings),
             draws=draws,
             **draws[0].model_dump(exclude={"within_band"}),
@@ -99,19 +114,41 @@ class _Judge:
             return False, _explained(findings)
         if exact := self._exact():
             return True, f"{self._pair()} equals {exact} on {self._every_draw()}"
-        for analysis, name in self._same_estimate.items():
-            if all(self._result.in_band(analysis)):
-                return (
-                    True,
-                    f"the estimate equals {name} and the standard error is in the band, on {self._every_draw()}",
-                )
-        for analysis, name in self._right.items():
-            if not is_fixed(analysis) and all(self._result.in_band(analysis)):
-                return True, f"{self._pair()} is in the band of {name} on {self._every_draw()}, which decides here"
+        if reason := self._allowance():
+            return True, reason
         nearest = next(iter(self._same_estimate or self._right))
         if self._same_estimate or not is_fixed(nearest):
             return False, f"{outside_band(self._result, nearest, self._answers)}; no known mistake fits"
         return False, unequal(self._result, self._answers)
+
+    def _allowance(self) -> str | None:
+        """Why a result that is not exact is close enough, if it is."""
+        draws, loose = self._every_draw(), self._loosely
+        if name := self._in_band_of(self._same_estimate.items()):
+            return f"the estimate equals {name} on {draws}; only the band judges its standard error, as for a bootstrap"
+        if name := self._in_band_of(item for item in self._right.items() if not is_fixed(item[0])):
+            chance = ", since the estimator is random" * estimator_of(self._answers.key.reference).is_random
+            return f"{self._pair()} is in the band of {name} on {draws}, which decides here{chance}"
+        if loose and (name := loose._exact() or self._in_band_of(loose._same_estimate.items())):
+            return f"{self._pair()} is as close to {name} as two solvers come, on {draws}"
+        return None
+
+    def _in_band_of(self, right: Iterable[tuple[Analysis, str]]) -> str | None:
+        bands = ((each, name) for own, name in right for each in (own, *estimator_of(own).other_bands(own)))
+        return next((name for each, name in bands if all(self._result.in_band(each))), None)
+
+    @functools.cached_property
+    def _loosely(self) -> "_Judge | None":
+        """A second look, where a solver's stopping rule or chance keeps two programs from agreeing exactly."""
+        result = self._result
+        if result.loose or not any(estimator_of(each).play for each in self._right):
+            return None
+        loose = Result(result.estimates, result.ses, self._answers, loose=True)
+        return _Judge(loose, self._script, self._design, self._answers, self._read_data)
+
+    def _loose_findings(self, loose: "_Judge") -> list[Finding]:
+        """They overturn the band only for a wrong standard error. A nearby wrong estimate could be chance."""
+        return loose._findings() if loose._same_estimate or not self._allowance() else []
 
     def _by_band(self, in_band: list[bool], findings: list[Finding]) -> tuple[bool, str]:
         aside = f"; {_explained(findings)}" if findings else ""
@@ -134,7 +171,13 @@ class _Judge:
         variants = (
             (each, name) for analysis, name in self._with_lin().items() for each in self._answers.variants(analysis)
         )
-        return {each: name for each, name in variants if self._result.has_estimate(each)}
+        same = {each: name for each, name in variants if self._result.has_estimate(each)}
+        if same or self._design or not self._answers.key.graph:
+            return same
+        # With nothing declared, the script's columns are all that says which valid design it took.
+        valid = self._answers.key.valid_on_graph(self._diagnosis.scope.mentioned, self._answers.data)
+        quick = (each for each in valid if not estimator_of(each).is_random)
+        return dict.fromkeys(filter(self._result.has_estimate, quick), "a design that is valid on the task's graph")
 
     def _with_lin(self) -> dict[Analysis, str]:
         """A model that adds harmless controls to an experiment may also choose how they enter."""
@@ -168,7 +211,7 @@ class _Judge:
         ]
 
     def _pair(self) -> str:
-        return f"{figures(self._result.estimates[0])[0]} (SE {figures(self._result.ses[0])[0]})"
+        return figures(self._result.estimates[0])[0] + f" (SE {figures(self._result.ses[0])[0]})" * self._answers.has_se
 
     def _every_draw(self) -> str:
         count = len(self._answers.draws)
@@ -181,6 +224,6 @@ def _explained(findings: list[Finding]) -> str:
     return ". Also, ".join(sentence for finding in findings if (sentence := finding.sentence) in sentences.values())
 
 
-def _reference(answers: Answers, draw: int) -> dict[str, float]:
+def _reference(answers: Answers, draw: int) -> dict[str, Any]:
     reference = answers.draws[draw].reference
     return {"reference_estimate": reference.estimate, "reference_se": reference.se}

@@ -12,7 +12,7 @@ class DrawEntry(Stored):
     seed: int | None
     data_sha256: str
     estimate: float
-    se: float
+    se: float | None
     nobs: int
 
 
@@ -47,6 +47,8 @@ class Manifest(Stored):
     packages: dict[str, str]
     seeds: int
     rule: Rule
+    salted: bool = False
+    catalogue_version: int | None = None
     limits: Limits
     sandbox: SandboxEntry | None = None
     tasks: dict[str, TaskEntry] = Field(default_factory=dict)

@@ -7,11 +7,23 @@ from causalverify.references import Design
 from causalverify.references.mistakes.base import listed
 from causalverify.verify.score.design.roles import Fault
 
-_ROLES = ("outcome", "treatment", "instruments", "running", "cohort", "event_time", "weights", "cluster", "sample")
+_ROLES = (
+    "outcome",
+    "treatment",
+    "instruments",
+    "running",
+    "cohort",
+    "event_time",
+    "weights",
+    "cluster",
+    "sample",
+    "mediator",
+)
 
 
 def faults_by_name(declared: Design, wanted: Design, allowed: Sequence[str]) -> dict[str, Fault | None]:
     skipped = {"treatment"} if wanted.running and not wanted.treatment else set()
+    skipped |= set() if wanted.mediator else {"mediator"}
     faults = {
         role: None if _names(declared, role).keys() == _names(wanted, role).keys() else _differs(wanted, role)
         for role in _ROLES

@@ -1,12 +1,14 @@
 """Judge each reading of a declared design against each right analysis, field by field, and keep the best."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from causalverify.references import Analysis, Design, DesignError
+from causalverify.references.estimators import estimator_of
+from causalverify.references.methods import method_named
 from causalverify.verify.read.declaration import Declaration
 from causalverify.verify.score.answers import Answers
-from causalverify.verify.score.design import controls, roles
+from causalverify.verify.score.design import controls, roles, timing
 from causalverify.verify.score.design.by_name import faults_by_name
 from causalverify.verify.score.design.readings import readings
 from causalverify.verify.score.design.roles import Check, Fault, Pair
@@ -32,28 +34,43 @@ _DISCONTINUITY_ROLES = ("running", "cutoff", "treated_side")
 
 @dataclass(frozen=True)
 class JudgedDesign:
-    """`reading` is the declaration as it was understood, and `against` the right analysis nearest to it."""
+    """`reading` is the declaration as it was understood, and `against` the right analysis nearest to it.
+
+    `others` are the further right analyses that it passes against, as where a task accepts several estimators.
+    """
 
     layer: DesignLayer
     reading: Design
     against: Analysis
+    others: tuple["JudgedDesign", ...] = ()
 
     @property
     def accepted(self) -> Analysis:
         """The right analysis with the declared controls. For a design that passed, its other roles are the same."""
         own = self.reading
-        return self.against.but(outcome=own.outcome, covariates=own.covariates, fixed_effects=own.fixed_effects)
+        instruments = own.instruments if self.against.design.instruments else ()
+        return self.against.but(
+            outcome=own.outcome, covariates=own.covariates, fixed_effects=own.fixed_effects, instruments=instruments
+        )
 
 
 def score_design(declaration: Declaration, answers: Answers) -> JudgedDesign:
+    method = method_named(declaration.design.method)
+    judged = [_against(analysis, name, declaration, answers) for name, analysis in answers.key.stated().items()]
+    judged.sort(key=lambda each: (_count_faults(each.layer), each.against.design.method != method))
+    return replace(judged[0], others=tuple(each for each in judged[1:] if each.layer.passed))
+
+
+def _against(analysis: Analysis, name: str, declaration: Declaration, answers: Answers) -> JudgedDesign:
+    checks = _CHECKS | timing.checks_for(analysis)
+    checks |= {"mediator": roles.mediator} if "mediator" in estimator_of(analysis).needs else {}
     judged = []
-    for name, analysis in answers.key.stated().items():
-        for reading in dict.fromkeys(readings(declaration.design, analysis, answers.data)):
-            pair = Pair(reading, analysis, answers)
-            faults = {field: _fault(field, pair, declaration) for field in _CHECKS}
-            judged.append(JudgedDesign(_layer(faults, reading, analysis.design, name), reading, analysis))
-            if judged[-1].layer.passed:
-                return judged[-1]
+    for reading in dict.fromkeys(readings(declaration.design, analysis, answers.data)):
+        pair = Pair(reading, analysis, answers)
+        faults = {field: _fault(field, check, pair, declaration) for field, check in checks.items()}
+        judged.append(JudgedDesign(_layer(faults, reading, analysis.design, name), reading, analysis))
+        if judged[-1].layer.passed:
+            break
     return min(judged, key=lambda each: _count_faults(each.layer))
 
 
@@ -66,12 +83,12 @@ def score_design_by_name(declaration: Declaration, designs: Sequence[Design], al
     return min(layers, key=_count_faults)
 
 
-def _fault(field: str, pair: Pair, declaration: Declaration) -> Fault | None:
+def _fault(field: str, check: Check, pair: Pair, declaration: Declaration) -> Fault | None:
     if text := declaration.unreadable.get(field):
         matters = roles.estimand_matters(pair) if field == "estimand" else field not in _DISCONTINUITY_ROLES
         return _unreadable(field, text) if matters or (pair.wanted.running and field != "estimand") else None
     try:
-        return _CHECKS[field](pair)
+        return check(pair)
     except DesignError as error:
         return Fault(f"{field}: {error}")
 

@@ -10,11 +10,13 @@ import pandas as pd
 
 from causalverify.references import Analysis, Data, Design, DesignError
 from causalverify.references.design import LIST_ROLES, TEXT_ROLES
+from causalverify.references.estimators import estimator_of
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.methods import method_named
 from causalverify.references.restated import same_values
 from causalverify.references.sample import select
 from causalverify.references.syntax import find_column, quote
+from causalverify.verify.score.design import timing
 
 _GLOSSED = re.compile(r"(.*\S) +\((.*)\)", re.DOTALL)
 
@@ -23,12 +25,15 @@ def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Desi
     design = _without_repeated_treatment(_with_codes_read(_without_glosses(declared, data), reference, data), data)
     if reference.design.running or design.running:
         design = _as_discontinuity(design, reference, data)
-    if (
-        design.weights
-        and not _parses(design.weights, data)
-        and method_named(design.method) in ("matching", "weighting")
-    ):
+    if design.weights and not data.parses(design.weights) and method_named(design.method) in ("matching", "weighting"):
         design = design.but(weights=None)  # weights that the estimator makes for itself
+    if reference.design.mediator:
+        design = _with_mediator_found(design, reference, data)
+    if timing.is_timed(reference):
+        design = timing.as_timed(design, reference, data)
+        if "unit" in estimator_of(reference).needs:
+            yield design
+            return
     panel = tuple(text for text in (design.unit, design.time) if text)
     bare = design.but(unit=None, time=None)
     for each in dict.fromkeys([bare, _with_main_effects(bare, data)]):
@@ -44,7 +49,7 @@ def _without_glosses(design: Design, data: Data) -> Design:
     def meant(text: str) -> str:
         glossed = _GLOSSED.fullmatch(text[:400])
         parts = (text, unicodedata.normalize("NFKC", text).rstrip(".;"), *(glossed.groups() if glossed else ()))
-        return next((part for part in parts if _parses(part, data)), text)
+        return next((part for part in parts if data.parses(part)), text)
 
     def listed(text: str) -> list[str]:
         """Between bare columns in a list, `and` is English."""
@@ -106,29 +111,39 @@ def _with_main_effects(design: Design, data: Data) -> Design:
     return design
 
 
-def _as_discontinuity(design: Design, reference: Analysis, data: Data) -> Design:
-    """Drop what only spells the estimator out: kernel weights, slopes, and the side of the cutoff as a variable."""
-    if not (design.running and _parses(design.running, data)):
-        return design
-    fuzzy, running = reference.conventions.fuzzy, data.columns_in(design.running)
-    own = running | (
-        data.columns_in(design.treatment) if design.treatment and _parses(design.treatment, data) else set()
+def _with_mediator_found(design: Design, reference: Analysis, data: Data) -> Design:
+    """A reply that knows no key for it lists the mediator among its controls or instruments."""
+    wanted = data.columns_in(reference.design.mediator or "")
+    texts = (*design.covariates, *design.instruments)
+    found = [text for text in texts if data.parses(text) and data.columns_in(text) == wanted]
+    return design.but(
+        mediator=design.mediator or next(iter(found), None),
+        covariates=tuple(text for text in design.covariates if text not in found),
+        instruments=tuple(text for text in design.instruments if text not in found),
     )
 
+
+def _as_discontinuity(design: Design, reference: Analysis, data: Data) -> Design:
+    """Drop what only spells the estimator out: kernel weights, slopes, and the side of the cutoff as a variable."""
+    if not (design.running and data.parses(design.running)):
+        return design
+    fuzzy, running = reference.conventions.fuzzy, data.columns_in(design.running)
+    own = running | (data.columns_in(design.treatment) if design.treatment and data.parses(design.treatment) else set())
+
     def is_real(text: str) -> bool:
-        if not _parses(text, data):
+        if not data.parses(text):
             return not any(name.casefold() in text.casefold() for name in running)
         others = (name for name in data.columns_in(text) - own if not _is_side(quote(name), reference, data))
         return any(others) and not _is_side(text, reference, data)
 
     treatment = design.treatment
-    if treatment and not fuzzy and (not _parses(treatment, data) or data.columns_in(treatment) <= running):
+    if treatment and not fuzzy and (not data.parses(treatment) or data.columns_in(treatment) <= running):
         treatment = None
-    is_kernel = design.weights and not (_parses(design.weights, data) and is_real(design.weights))
+    is_kernel = design.weights and not (data.parses(design.weights) and is_real(design.weights))
     return design.but(
         treatment=treatment,
         covariates=tuple(filter(is_real, design.covariates)),
-        instruments=tuple(text for text in design.instruments if _parses(text, data) and is_real(text)),
+        instruments=tuple(text for text in design.instruments if data.parses(text) and is_real(text)),
         weights=None if is_kernel else design.weights,
     )
 
@@ -145,11 +160,3 @@ def _is_same(first: np.ndarray | None, second: np.ndarray) -> bool:
         return False
     known = ~np.isnan(first + second)
     return bool(known.any()) and same_values(second[known], first[known])
-
-
-def _parses(text: str, data: Data) -> bool:
-    try:
-        data.columns_in(text)
-    except DesignError:
-        return False
-    return True

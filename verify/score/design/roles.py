@@ -8,6 +8,7 @@ import numpy as np
 
 from causalverify.references import Analysis, Design, DesignError
 from causalverify.references.data import cross
+from causalverify.references.estimators import estimator_of
 from causalverify.references.estimators.discontinuity import EDGE, treated_rows
 from causalverify.references.expressions import Array
 from causalverify.references.mistakes.base import listed
@@ -61,6 +62,10 @@ def treatment(pair: Pair) -> Fault | None:
     return Fault(f"the treatment is being on the treated side of the cutoff, not {declared}")
 
 
+def mediator(pair: Pair) -> Fault | None:
+    return _same(pair, "mediator", pair.declared.mediator, pair.wanted.mediator, "wrong_mediator")
+
+
 def running(pair: Pair) -> Fault | None:
     """Up to a change of origin or direction, which the cutoff and the side then have to follow."""
     declared, wanted = pair.declared.running, pair.wanted.running
@@ -110,9 +115,7 @@ def weights(pair: Pair) -> Fault | None:
 def cluster(pair: Pair) -> Fault | None:
     declared, wanted = pair.declared.cluster, pair.wanted.cluster
     ours, theirs = _partitions(pair, wanted), _partitions(pair, declared)
-    if all(
-        any(_same_groups(a, b) for b in second) for first, second in ((ours, theirs), (theirs, ours)) for a in first
-    ):
+    if all(any(same_groups(a, b) for b in second) for first, second in ((ours, theirs), (theirs, ours)) for a in first):
         return None
     if not wanted:
         return Fault(f"the rows are independent; do not cluster by {listed(declared)}", "wrong_cluster")
@@ -143,7 +146,7 @@ def estimand(pair: Pair) -> Fault | None:
     if declared in (None, pair.wanted.estimand) or not estimand_matters(pair):
         return None
     own, other = (pair.answers.fit(each) for each in (pair.analysis, pair.analysis.but(estimand=declared)))
-    if own and other and abs(own.estimate - other.estimate) <= 1e-6 * own.se:
+    if own and other and abs(own.estimate - other.estimate) <= 1e-6 * own.yardstick:
         return None
     return Fault(
         f"the question does not ask for the {str(declared).upper()}, and here that changes the number", "wrong_estimand"
@@ -151,8 +154,10 @@ def estimand(pair: Pair) -> Fault | None:
 
 
 def estimand_matters(pair: Pair) -> bool:
+    if "estimand" not in estimator_of(pair.analysis).reads:
+        return False
     first, second = (pair.answers.fit(pair.analysis.but(estimand=each)) for each in ("att", "ate"))
-    return not (first and second and abs(first.estimate - second.estimate) <= 1e-6 * first.se)
+    return not (first and second and abs(first.estimate - second.estimate) <= 1e-6 * first.yardstick)
 
 
 def _same(pair: Pair, role: str, declared: str | None, wanted: str | None, code: str) -> Fault | None:
@@ -174,5 +179,5 @@ def _partitions(pair: Pair, texts: tuple[str, ...]) -> list[Array]:
     return effects_of(pair.data.terms(texts, as_groups=True), pair.rows) or [np.arange(pair.rows.sum())]
 
 
-def _same_groups(first: Array, second: Array) -> bool:
+def same_groups(first: Array, second: Array) -> bool:
     return len(np.unique(first)) == len(np.unique(second)) == len(np.unique(cross([first + 1, second + 1])))
