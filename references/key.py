@@ -62,12 +62,13 @@ class Key:
 
 def roles_of(design: Design, graph: Graph, data: Data) -> Roles:
     # Comparing a unit with itself over time holds both fixed, whether or not they are listed as effects.
-    controls = [*design.covariates, *design.fixed_effects, *filter(None, (design.unit, design.time))]
-    nodes = (
-        _columns(texts, data) & graph.others
-        for texts in (controls, design.instruments, filter(None, [design.mediator]))
-    )
-    return Roles(next(nodes), next(nodes), next(nodes), threshold=bool(design.running))
+    levels = _columns([*design.fixed_effects, *filter(None, (design.unit, design.time))], data)
+    others = sorted(graph.others)
+    # So it does whatever never changes within one of them.
+    steady = (data.frame.groupby(name)[others].nunique().max() <= 1 for name in levels)
+    controls = levels.union(_columns(design.covariates, data), *(each.index[each] for each in steady))
+    instruments, mediators = _columns(design.instruments, data), _columns(filter(None, [design.mediator]), data)
+    return Roles(controls & graph.others, instruments & graph.others, mediators & graph.others, bool(design.running))
 
 
 def _columns(texts: Iterable[str], data: Data) -> frozenset[str]:

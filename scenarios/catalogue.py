@@ -5,17 +5,25 @@ from pathlib import Path
 from causalverify import InputError
 from causalverify.scenarios.spec import FILE_NAME, nearest
 
-_SHIPPED = Path(__file__).parent / "shipped"
+# It rises whenever a shipped scenario's data, prompt or key changes. A test holds their hashes.
+CATALOGUE_VERSION = 1
+
+_SHIPPED = (Path(__file__).parent / "shipped", Path(__file__).parent / "generated")
 
 
 def find_tasks(user_folder: Path | None = None) -> dict[str, Path]:
     """Each task's folder, by id. On a clash the user's wins."""
     if user_folder is None:
-        return _tasks_in(_SHIPPED)
-    own = {user_folder.resolve().name: user_folder} if (user_folder / FILE_NAME).is_file() else _tasks_in(user_folder)
+        return dict(sorted(item for folder in _SHIPPED for item in _tasks_in(folder).items()))
+    return dict(sorted((find_tasks() | tasks_under(user_folder)).items()))
+
+
+def tasks_under(folder: Path) -> dict[str, Path]:
+    """A user's tasks alone. The folder may be one task itself."""
+    own = {folder.resolve().name: folder} if (folder / FILE_NAME).is_file() else _tasks_in(folder)
     if not own:
-        raise InputError(f"{user_folder} holds no task; a task is a folder in it with a {FILE_NAME}")
-    return dict(sorted((_tasks_in(_SHIPPED) | own).items()))
+        raise InputError(f"{folder} holds no task; a task is a folder in it with a {FILE_NAME}")
+    return own
 
 
 def locate_task(name: str, user_folder: Path | None = None) -> Path:

@@ -1,10 +1,11 @@
 """The format of task.toml, and errors that name the file, the field and the remedy."""
 
 import difflib
+import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Tag, ValidationError, field_validator
 from pydantic_core import ErrorDetails
@@ -13,9 +14,12 @@ from causalverify import InputError
 from causalverify.references.conventions import Conventions
 from causalverify.references.design import Design, Terms
 from causalverify.references.methods import STRATEGIES, method_named
+from causalverify.scenarios.generators import GENERATORS, Generator
+from causalverify.scenarios.generators.world import Column
 from causalverify.scenarios.text import decode
 
 FILE_NAME = "task.toml"
+_FROM_THE_GENERATOR = ("data", "columns", "design", "conventions", "allow", "alternatives", "draws", "graph")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -23,7 +27,7 @@ Model = TypeVar("Model", bound=BaseModel)
 class TaskError(InputError):
     def __init__(self, file: Path, field: str | None, problem: str) -> None:
         super().__init__(f"{file}: {f'{field}: ' if field else ''}{problem}")
-        self.file, self.field = file, field
+        self.file, self.field, self.problem = file, field, problem
 
 
 class _Table(BaseModel):
@@ -55,6 +59,13 @@ class DrawRules(_Table):
     tied: dict[str, str] = {}
 
 
+class Arrows(_Table):
+    """Each of `edges` is like `"a -> b"` or `"a -> b -> c"`. `hidden` lists the nodes that are not columns."""
+
+    edges: tuple[str, ...]
+    hidden: tuple[str, ...] = ()
+
+
 _Source = Annotated[
     Annotated[str, Tag("")] | Annotated[PackagedData, Tag("table")],
     Discriminator(lambda value: "table" if isinstance(value, dict | PackagedData) else ""),
@@ -66,6 +77,8 @@ class TaskSpec(_Table):
     question: str = ""
     context: str = ""
     citation: str = ""
+    domain: str = ""
+    generator: Generator | None = None
     data: _Source | None = None
     columns: dict[str, str] = {}
     design: Design
@@ -73,6 +86,7 @@ class TaskSpec(_Table):
     allow: Allow = Allow()
     alternatives: tuple[Alternative, ...] = ()
     draws: DrawRules = DrawRules()
+    graph: Arrows | None = None
 
     @field_validator("design", mode="before")
     @classmethod
@@ -80,8 +94,8 @@ class TaskSpec(_Table):
         return tidy_design(table) if isinstance(table, dict) else table
 
     @property
-    def kind(self) -> Literal["data", "context"]:
-        return "context" if self.data is None else "data"
+    def kind(self) -> Literal["data", "context", "scenario"]:
+        return "scenario" if self.generator else "context" if self.data is None else "data"
 
 
 def tidy_design(table: dict[str, Any]) -> dict[str, Any]:
@@ -97,12 +111,36 @@ def read_spec(file: Path) -> TaskSpec:
         raise TaskError(file, None, f"it cannot be read ({error.strerror}); check its path and permissions") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TaskError(file, None, f"it is not valid TOML: {error}. Text needs straight quotes around it") from None
-    spec = validate(TaskSpec, table, file)
+    spec = validate(TaskSpec, _generated(table, file) if "generator" in table else table, file)
     if spec.design.method not in STRATEGIES:
         raise TaskError(
             file, "design.method", f"{spec.design.method!r} is unknown; choose from {', '.join(STRATEGIES)}"
         )
     return spec
+
+
+def _generated(table: dict[str, Any], file: Path) -> dict[str, Any]:
+    """The whole task, from a story and a generator's parameters."""
+    for key in (key for key in _FROM_THE_GENERATOR if key in table):
+        raise TaskError(file, key, "the generator supplies it, so that the two cannot disagree; remove it")
+    name = table["generator"].get("name") if isinstance(table["generator"], dict) else None
+    if not isinstance(name, str) or name not in GENERATORS:
+        raise TaskError(file, "generator.name", f"it is {name!r:.80}; choose from {', '.join(GENERATORS)}")
+    generator = validate(GENERATORS[name], table["generator"], file, "generator")
+    story = {key: _filled(table.get(key, ""), generator, file, key) for key in ("question", "context")}
+    story["context"] = f"{story['context']}\n\n{generator.brief()}".strip()
+    columns = {column.name: _filled(column.note, generator, file, "generator") for column in generator.columns()}
+    return table | story | generator.key() | {"generator": generator, "columns": columns}
+
+
+def _filled(text: object, generator: Generator, file: Path, field: str) -> str:
+    """`{start}` in a story stands for that parameter."""
+    if not isinstance(text, str):
+        raise TaskError(file, field, f"it should be text in quotes, but is {text!r:.80}")
+    known = {key: value for key, value in generator if isinstance(value, int | float | Column)}
+    for key in sorted(set(re.findall(r"\{(\w+)\}", text)) - (known.keys() - {"effect", "bias", "seed", "simpson"})):
+        raise TaskError(file, field, f"{{{key}}} is no parameter that a story may show; mend or remove it")
+    return re.sub(r"\{(\w+)\}", lambda found: str(known[found[1]]).removesuffix(".0"), text)
 
 
 def validate(model: type[Model], table: object, file: Path, prefix: str = "") -> Model:
@@ -112,6 +150,7 @@ def validate(model: type[Model], table: object, file: Path, prefix: str = "") ->
         # A misspelt key also leaves the right one missing, and is the better clue.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         path = [part for part in first["loc"] if part not in ("", "table")]
+
         field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
         raise TaskError(file, (prefix + field).lstrip("."), _problem(model, first)) from None
 
@@ -123,16 +162,20 @@ def nearest(name: str, choices: Iterable[str]) -> str | None:
 def _problem(model: type[BaseModel], error: ErrorDetails) -> str:
     if error["type"] == "missing":
         return "it is missing; add it"
+    if error["type"] == "value_error":
+        return error["msg"].removeprefix("Value error, ")
     if error["type"] != "extra_forbidden":
         return f"{error['msg'].replace('Input', 'it', 1)}, but is {error['input']!r:.80}"
-    tables: dict[object, type[BaseModel]] = {
-        "design": Design,
-        "conventions": Conventions,
-        "allow": Allow,
-        "draws": DrawRules,
-        "data": PackagedData,
-        "alternatives": Alternative,
-    }
-    keys = (tables[error["loc"][0]] if len(error["loc"]) > 1 else model).model_fields
+    for part in error["loc"][:-1]:
+        field = model.model_fields.get(str(part))
+        model = next(_models_in(field.annotation), model) if field else model
+    keys = model.model_fields
     closest = nearest(str(error["loc"][-1]), keys)
     return f"unknown key; remove or rename it. The nearest is {closest!r}; the keys here are {', '.join(keys)}"
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for part in get_args(annotation):
+        yield from _models_in(part)

@@ -13,6 +13,7 @@ from causalverify import InputError
 from causalverify.references import Analysis, Conventions, Design, DesignError, Fit, canonical, fit
 from causalverify.references.key import Key
 from causalverify.references.syntax import unknown_column
+from causalverify.scenarios.arrows import graph_of
 from causalverify.scenarios.files import read_table
 from causalverify.scenarios.packages import packaged_file, packaged_table
 from causalverify.scenarios.spec import FILE_NAME, PackagedData, TaskError, TaskSpec, read_spec, tidy_design, validate
@@ -25,7 +26,10 @@ _RULES_OUT_CORRECTION = re.compile(
     re.IGNORECASE,
 )
 _INCLUDES_EDGES = re.compile(
-    r"\binclusive\b|\b(ends?|endpoints|edges|bounds|limits) included\b"
+    r"(\d|\b(ends?|endpoints|edges|bounds|limits|window|range|interval)\b)[^.;]{0,30}\binclusive\b"
+    r"(?![ -]+(?!of\b|and\b|on\b|at\b|with\b)[a-z])"
+    r"|\binclusive (of (both|the|its)\b|ends?|endpoints|edges|bounds|limits|window|range|interval)"
+    r"|\b(ends?|endpoints|edges|bounds|limits) included\b"
     r"|\bincluding (both|the) (ends?|endpoints|edges|bounds|limits)\b"
     r"|\b(at most|no more than|no further than) [\d.]+[^.;]{0,30}\b(from|away|either side|each side)\b",
     re.IGNORECASE,
@@ -56,9 +60,16 @@ def load_task(folder: Path) -> Task:
     file = folder / FILE_NAME
     spec = read_spec(file)
     variants = dict(_variants(spec, file))
-    numeric = spec.data is not None and spec.design.method != "not_identified"
+    numeric = spec.kind != "context" and spec.design.method != "not_identified"
     designs = tuple(design for design, _ in variants.values())
-    return Task(folder.resolve().name, file, spec, designs, _problem(spec, file, variants) if numeric else None)
+    try:
+        return Task(folder.resolve().name, file, spec, designs, _problem(spec, file, variants) if numeric else None)
+    except TaskError as error:
+        if spec.generator:
+            raise TaskError(
+                file, "generator", f"its parameters give data that cannot be fitted ({error.field}: {error.problem})"
+            ) from None
+        raise
 
 
 def task_digest(folder: Path) -> str:
@@ -92,7 +103,7 @@ def _variants(spec: TaskSpec, file: Path) -> Iterator[tuple[str, tuple[Design, C
 
 
 def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conventions]]) -> Problem:
-    table = _table(spec, file)
+    table = table_of(spec, file)
     _check_columns(spec, file, table)
     analyses, fits = [], []
     for prefix, (design, conventions) in variants.items():
@@ -106,11 +117,15 @@ def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conve
     if len(set(names)) < len(names):
         raise TaskError(file, "alternatives", "two have the same name; rename one")
     alternatives = dict(zip(names, analyses[1:], strict=True))
-    key = Key(analyses[0], alternatives, spec.allow.covariates, fixes_vcov=spec.conventions.vcov is not None)
+    graph = graph_of(spec, file, table)
+    key = Key(analyses[0], alternatives, spec.allow.covariates, spec.conventions.vcov is not None, graph)
     return Problem(table, key, fits[0])
 
 
-def _table(spec: TaskSpec, file: Path) -> Table:
+def table_of(spec: TaskSpec, file: Path) -> Table:
+    """The task's own data."""
+    if spec.generator:
+        return spec.generator.world().table(spec.generator.columns())
     try:
         if isinstance(spec.data, PackagedData):
             return packaged_table(spec.data, list(spec.columns))

@@ -41,6 +41,11 @@ class Scope:
         varying = (name for name in self.data.columns if name not in but and self.data.frame[name].nunique() > 1)
         return sorted(varying, key=lambda name: name not in self.mentioned)[:_MOST_SCANNED]
 
+    def is_numeric(self, text: str) -> bool:
+        """Whether it is one column of numbers."""
+        names = self.data.columns_in(text)
+        return len(names) == 1 and names <= set(self.data.frame.select_dtypes("number"))
+
     def number_columns(self, but: frozenset[str] = frozenset()) -> list[str]:
         return self.columns(but | frozenset(self.data.frame.select_dtypes(exclude="number")))
 

@@ -27,7 +27,7 @@ def instrument_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
             yield Mistake("first_stage", "the first stage", _DIVIDE, reduced.but(outcome=design.treatment))
     spare = [quote(name) for name in scope.number_columns(but=scope.used(analysis)) if name in scope.mentioned]
     sets = [*zip(design.instruments), *zip(spare), *((*design.instruments, text) for text in spare)]
-    for instruments in sets:
+    for instruments in (each for each in sets if each != design.instruments):
         what = f"the IV estimate with {listed(instruments)} as instrument"
         yield Mistake("wrong_instrument", what, remedy, analysis.but(instruments=instruments))
 

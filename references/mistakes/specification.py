@@ -15,6 +15,7 @@ from causalverify.references.mistakes.base import Mistake, Scope, listed
 from causalverify.references.syntax import quote
 
 _MOST_COMBINED = 5
+_LARGEST_LOG = 5  # beyond it, adding one to the level changes nothing
 _LINEAR = ("ols", "2sls")
 
 
@@ -53,7 +54,7 @@ def omissions(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
         kept = tuple(text for text in design.fixed_effects if text not in dropped)
         what, remedy = f"the estimate without fixed effects for {listed(dropped)}", "Add them"
         yield Mistake("omitted_fixed_effects", what, remedy, analysis.but(fixed_effects=kept))
-    for text in design.fixed_effects:
+    for text in (text for text in design.fixed_effects if scope.is_numeric(text)):
         as_slope = analysis.but(
             fixed_effects=tuple(other for other in design.fixed_effects if other != text),
             covariates=(*design.covariates, text),
@@ -127,7 +128,7 @@ def wrong_samples(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     gappy = [name for name in scope.data.columns if scope.data.frame[name].isna().any()]
     spare = [name for name in scope.columns(but=scope.used(analysis)) if name in gappy]
     named = tuple(name for name in spare if name in scope.mentioned)
-    for names in filter(None, dict.fromkeys([tuple(gappy[:50]), named, *zip(spare)])):
+    for names in filter(None, dict.fromkeys([tuple(gappy[:50]), named, *zip(spare)])) if spare else ():
         complete = design.within(" and ".join(f"notna({quote(name)})" for name in names))
         what = f"the estimate after dropping rows that lack {listed(names)}"
         remedy = "Drop only rows that lack a column which the analysis uses"
@@ -140,8 +141,9 @@ def wrong_columns(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     remedy = f"The outcome is {design.outcome}"
     for text in (*others, *(f"{transform}({design.outcome})" for transform in ("log", "log1p", "exp"))):
         yield Mistake("wrong_outcome", f"the effect on {text}", remedy, analysis.but(outcome=text))
-    what = "the effect on the log of one plus the level"
-    yield Mistake("wrong_outcome", what, remedy, analysis.but(outcome=f"log1p(exp({design.outcome}))"))
+    if np.nanmin(scope.data.numbers(design.outcome or "")) < _LARGEST_LOG:
+        what = "the effect on the log of one plus the level"
+        yield Mistake("wrong_outcome", what, remedy, analysis.but(outcome=f"log1p(exp({design.outcome}))"))
     for text in others if design.treatment and not estimator_of(analysis).treated(analysis) else ():
         remedy = f"The treatment is {design.treatment}"
         yield Mistake(

@@ -1,66 +1,42 @@
 """Propose altered outcomes from fixed seeds, and keep those on which the reference is sound and has moved."""
 
-import hashlib
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from causalverify.references import DesignError, Fit, fit
+from causalverify.references import DesignError, fit
 from causalverify.references.estimators import is_fixed, with_treatment
 from causalverify.references.expressions import Array
 from causalverify.references.projection import Projection
 from causalverify.references.sample import select
+from causalverify.scenarios.draws.draw import ATTEMPTS, SCALES, Draw, Draws, seed_of
 from causalverify.scenarios.draws.rewrite import Rewriter
 from causalverify.scenarios.spec import TaskError
 from causalverify.scenarios.table import Table
 from causalverify.scenarios.task import Problem, Task
 
-_ATTEMPTS = 40
-# By how much each hidden draw in turn scales the outcome. A third is past what rounding to one digit can hide.
-_SCALES = (0.5, 0.3, 0.7, 0.4)
 # No constant lies in the band, 0.8 to 1.25, around two standard errors that are this far apart.
 _APART = 1.6
 _JITTER = 0.3
 _FEWEST_EVENTS = 5
 
 
-@dataclass(frozen=True)
-class Draw:
-    """The task's own data has no seed."""
-
-    seed: int | None
-    table: Table
-    reference: Fit
-
-
-@dataclass(frozen=True)
-class Draws:
-    """`altered` are the columns that hidden draws change."""
-
-    each: tuple[Draw, ...]
-    altered: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-
-
-def draws_of(task: Task, problem: Problem, count: int) -> Draws:
-    """The first `count` data sets. They depend on the data and the key alone, so more of them extend fewer."""
-    own = Draw(None, problem.table, problem.reference)
-    if count == 1:
-        return Draws((own,), flags=("no hidden draws: a hard-coded result is not caught",))
+def altered_draws(task: Task, problem: Problem, count: int, salt: str) -> Draws:
+    """The hidden ones among the first `count` data sets."""
     try:
-        search = _Search(task, problem)
-        hidden = [search.draw(number) for number in range(1, count)]
+        search = _Search(task, problem, salt)
+        hidden = tuple(search.draw(number) for number in range(1, count))
     except DesignError as error:
         raise TaskError(task.file, "design.outcome", f"{error}. Add such a column, or run with --seeds 1") from None
     moved = any(search.distance(draw, _APART) >= 1 for draw in hidden)
     flags = () if moved else ("the hidden draws move the result little: the band alone may not catch a constant",)
-    return Draws((own, *hidden), tuple(search.rewriter.changed), flags)
+    return Draws(hidden, tuple(search.rewriter.changed), flags)
 
 
 class _Search:
-    def __init__(self, task: Task, problem: Problem) -> None:
+    def __init__(self, task: Task, problem: Problem, salt: str) -> None:
+        self._salt = salt
         self._problem, self._analysis = problem, problem.key.reference
         design = with_treatment(self._analysis)
         # The front door sees the outcome only through the mediator.
@@ -69,7 +45,6 @@ class _Search:
         self.rewriter = Rewriter(problem.table, problem.key, self._sample, task.spec.draws.tied)
         inside = self.rewriter.rows[self._sample.rows]
         self._dose = self._sample.treatment[inside]
-        self._digest = hashlib.sha256(problem.table.csv).digest()
         # Where the band decides, a draw stays an affine image of the data. A right script that is a fifth of a
         # standard error off is then as far off on every draw, and its verdict does not hang on our luck.
         self._residuals = self._unexplained(inside) if is_fixed(self._analysis) else np.zeros(inside.sum())
@@ -91,12 +66,12 @@ class _Search:
         return min(estimate, abs(math.log(new.yardstick / own.yardstick)) / math.log(apart))
 
     def _eligible(self, number: int) -> Iterator[Draw]:
-        for attempt in range(_ATTEMPTS):
-            seed = int.from_bytes(hashlib.sha256(self._digest + f"{number} {attempt}".encode()).digest()[:6])
+        for attempt in range(ATTEMPTS):
+            seed = seed_of(self._problem.table, self._salt, number, attempt)
             random = np.random.default_rng(seed)
             # Later attempts stray further from the plan.
             boldness = min(1, (attempt + 2) / 12)
-            scale = min(0.9, _SCALES[(number - 1) % len(_SCALES)] * 6 ** (boldness**2 * random.uniform(-1, 0.5)))
+            scale = min(0.9, SCALES[(number - 1) % len(SCALES)] * 6 ** (boldness**2 * random.uniform(-1, 0.5)))
             table = self.rewriter.rewrite(self._targets(scale, boldness, self._flips(number), random), random)
             try:
                 if self._keeps_its_shape(table):

@@ -9,7 +9,7 @@ import click
 
 from causalverify import CausalVerifyError, InputError, __version__
 
-BAD_INPUT, COULD_NOT_JUDGE, INTERRUPTED = 2, 3, 130
+UNCERTIFIED, BAD_INPUT, COULD_NOT_JUDGE, INTERRUPTED = 1, 2, 3, 130
 
 _PATH = click.Path(path_type=Path)
 _COUNT = click.IntRange(min=1)
@@ -17,6 +17,13 @@ _tasks_option = click.option(
     "--tasks", type=_PATH, metavar="DIR", help="A folder of your own tasks, beside the shipped."
 )
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_salt_option = click.option(
+    "--salt",
+    metavar="TEXT",
+    envvar="CAUSALVERIFY_SALT",
+    show_envvar=True,
+    help="A secret that makes the hidden draws yours.",
+)
 _SANDBOXES = click.Choice(["auto", "namespaces", "docker", "landlock"])
 
 
@@ -51,6 +58,7 @@ def main() -> None:
 @click.option("--jobs", type=_COUNT, help="Scripts to run at once.  [default: one per core]")
 @click.option("--rule", type=click.Choice(["strict", "band"]), default="strict", show_default=True)
 @click.option("--sandbox", type=_SANDBOXES, default="auto", show_default=True)
+@_salt_option
 @click.option("--cold", is_flag=True, help="Start a fresh interpreter for every run.")
 @click.option("--model", "only_models", multiple=True, metavar="NAME", help="Only this model. Repeat it, or use *.")
 @click.option("--task", "only_tasks", multiple=True, metavar="ID", help="Only this task. Repeat it, or use *.")
@@ -96,6 +104,33 @@ def reference(task: str, tasks: Path | None, as_json: bool) -> None:
     from causalverify.verify.cli.tasks import run_reference
 
     run_reference(task, tasks, as_json=as_json)
+
+
+@main.command()
+@click.argument("task")
+@_tasks_option
+@click.option("--data", type=_PATH, metavar="FILE", help="Also write the task's own data there, as scripts get it.")
+def prompt(task: str, tasks: Path | None, data: Path | None) -> None:
+    """Print what a model is asked for a TASK: an id or a folder."""
+    from causalverify.verify.cli.tasks import run_prompt
+
+    run_prompt(task, tasks, data)
+
+
+@main.command()
+@click.argument("names", metavar="[TASK]...", nargs=-1)
+@_tasks_option
+@click.option("--jobs", type=_COUNT, help="Tasks to audit at once.  [default: one per core]")
+@_salt_option
+@_json_option
+def audit(names: tuple[str, ...], tasks: Path | None, jobs: int | None, salt: str | None, as_json: bool) -> None:
+    """Certify that tasks tell right from wrong. With no TASK: those of --tasks, or else the whole catalogue.
+
+    The exit status is 1 if a task is not certified.
+    """
+    from causalverify.verify.cli.audit import run_audit
+
+    sys.exit(0 if run_audit(names, tasks, jobs, salt or "", as_json=as_json) else UNCERTIFIED)
 
 
 @main.command("tasks")

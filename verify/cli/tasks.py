@@ -8,16 +8,16 @@ import click
 from causalverify import InputError
 from causalverify.references.flags import flags
 from causalverify.scenarios.catalogue import find_tasks, locate_task
-from causalverify.scenarios.spec import FILE_NAME, read_spec
-from causalverify.scenarios.task import load_task
-from causalverify.verify.report.terminal import console, plain, table
+from causalverify.scenarios.prompt import prompt_of
+from causalverify.scenarios.spec import FILE_NAME, TaskSpec, read_spec
+from causalverify.scenarios.task import load_task, table_of
+from causalverify.verify.report.terminal import console, escaped, plain, table
 
 
 def run_tasks(folder: Path | None, *, as_json: bool) -> None:
     specs = {name: read_spec(path / FILE_NAME) for name, path in find_tasks(folder).items()}
     if as_json:
-        rows = [{"id": name, "kind": spec.kind, "method": spec.design.method} for name, spec in specs.items()]
-        click.echo(json.dumps(rows, indent=2))
+        click.echo(json.dumps([_listed(name, spec) for name, spec in specs.items()], indent=2))
         return
     listing = table("id", "kind", "method", "question")
     for name, spec in specs.items():
@@ -25,10 +25,31 @@ def run_tasks(folder: Path | None, *, as_json: bool) -> None:
     console().print(listing)
 
 
+def _listed(name: str, spec: TaskSpec) -> dict[str, object]:
+    row: dict[str, object] = {"id": name, "kind": spec.kind, "method": spec.design.method}
+    if generator := spec.generator:
+        row |= {"domain": spec.domain, "generator": generator.name, "traps": generator.traps()}
+    return row
+
+
+def run_prompt(name: str, folder: Path | None, data: Path | None) -> None:
+    task = load_task(locate_task(name, folder))
+    if data and task.spec.kind == "context":
+        raise InputError(f"{task.id} has no data; leave out --data")
+    if data:
+        rows = table_of(task.spec, task.file).csv
+        try:
+            with data.open("xb") as file:
+                file.write(rows)
+        except OSError as error:
+            raise InputError(f"{data} cannot be written ({error.strerror}); choose a new file") from None
+    click.echo(escaped(prompt_of(task.spec), lines=True))
+
+
 def run_reference(name: str, folder: Path | None, *, as_json: bool) -> None:
     task = load_task(locate_task(name, folder))
     if task.problem is None:
-        why = "it has no data" if task.spec.data is None else "its effect is not identified"
+        why = "it has no data" if task.spec.kind == "context" else "its effect is not identified"
         raise InputError(f"{task.id} has no reference value, because {why}")
     found, analysis = task.problem.reference, task.problem.key.reference
     if as_json:

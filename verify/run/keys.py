@@ -7,6 +7,7 @@ import platform
 from pathlib import Path
 
 import causalverify
+from causalverify.scenarios.catalogue import CATALOGUE_VERSION
 from causalverify.verify.run.options import Options
 from causalverify.verify.store import Manifest
 
@@ -27,11 +28,13 @@ class Keys:
             packages=packages,
             seeds=options.seeds,
             rule=options.rule,
+            salted=bool(options.salt),
+            catalogue_version=CATALOGUE_VERSION,
             limits=options.limits,
         )
         runtime = (self.manifest.python, packages, dataclasses.astuple(options.limits), options.cold)
         self._running = digest(runtime, _code_digest("sandbox", "verify/read"))
-        self._scoring = digest(self._running, self.manifest.code_sha256, options.seeds, options.rule)
+        self._scoring = digest(self._running, self.manifest.code_sha256, options.seeds, options.rule, options.salt)
 
     def of_runs(self, *job: object) -> str:
         return digest(self._running, *job)

@@ -16,7 +16,10 @@ def available_cores() -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """`seeds` counts data sets, the task's own included. The filters hold names or shell patterns."""
+    """`seeds` counts data sets, the task's own included. The filters hold names or shell patterns.
+
+    `salt` makes the hidden draws private.
+    """
 
     tasks: Path | None = None
     out: Path | None = None
@@ -29,6 +32,7 @@ class Options:
     only_models: tuple[str, ...] = ()
     only_tasks: tuple[str, ...] = ()
     only_workflows: tuple[str, ...] = ()
+    salt: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
         if self.seeds < 1 or self.jobs < 1 or self.rule not in ("strict", "band"):

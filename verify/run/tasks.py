@@ -47,7 +47,7 @@ class Preparations:
 
 def prepare(folder: Path, options: Options) -> ReadyTask:
     task = load_task(folder)
-    draws = draws_of(task, task.problem, options.seeds) if task.problem else Draws(())
+    draws = draws_of(task, task.problem, options.seeds, options.salt) if task.problem else Draws(())
     answers = Answers(task.problem, draws) if task.problem else None
     entries = (
         DrawEntry(

@@ -23,6 +23,7 @@ class Answers:
         self.altered = frozenset(draws.altered)
         self._fits = functools.lru_cache(_FITS_KEPT)(self._fit)
         self._restated = functools.lru_cache(_FITS_KEPT)(self._restatements)
+        self.valid_on_graph = functools.lru_cache(_FITS_KEPT)(self._valid_on_graph)
         self.variants = functools.lru_cache(_FITS_KEPT)(self._variants)
 
     def fit(self, analysis: Analysis, draw: int = 0, *, thorough: bool = False) -> Fit | None:
@@ -48,6 +49,9 @@ class Answers:
 
     def _restatements(self, outcome: str) -> tuple[str, ...]:
         return restatements(outcome, [draw.table.data for draw in self.draws])
+
+    def _valid_on_graph(self, columns: frozenset[str]) -> tuple[Analysis, ...]:
+        return tuple(self.key.valid_on_graph(columns, self.data))
 
     def _variants(self, analysis: Analysis) -> tuple[Analysis, ...]:
         """The analysis, and those that are right whenever it is."""

@@ -175,7 +175,7 @@ class _Judge:
         if same or self._design or not self._answers.key.graph:
             return same
         # With nothing declared, the script's columns are all that says which valid design it took.
-        valid = self._answers.key.valid_on_graph(self._diagnosis.scope.mentioned, self._answers.data)
+        valid = self._answers.valid_on_graph(self._diagnosis.scope.mentioned)
         quick = (each for each in valid if not estimator_of(each).is_random)
         return dict.fromkeys(filter(self._result.has_estimate, quick), "a design that is valid on the task's graph")
 

@@ -1,0 +1,55 @@
+"""The table of generators. A new one is a class and a line here."""
+
+from causalverify.scenarios.generators import (
+    controls,
+    instruments,
+    panels,
+    rollouts,
+    selection,
+    stocks,
+    thresholds,
+    trials,
+    unidentified,
+)
+from causalverify.scenarios.generators.base import Exposure, Generator
+
+__all__ = ["GENERATORS", "Exposure", "Generator"]
+
+GENERATORS: dict[str, type[Generator]] = {
+    "two_waves": panels.TwoWaves,
+    "panel_policy": panels.PanelPolicy,
+    "third_group": panels.ThirdGroup,
+    "dynamic_path": panels.DynamicPath,
+    "staggered_rollout": rollouts.StaggeredRollout,
+    "selective_rollout": rollouts.SelectiveRollout,
+    "single_adopter": rollouts.SingleAdopter,
+    "offer_lottery": instruments.OfferLottery,
+    "natural_shifter": instruments.NaturalShifter,
+    "two_shifters": instruments.TwoShifters,
+    "assigned_examiner": instruments.AssignedExaminer,
+    "panel_shock": instruments.PanelShock,
+    "lookalikes": selection.Lookalikes,
+    "self_selection": selection.SelfSelection,
+    "thin_overlap": selection.ThinOverlap,
+    "two_models": selection.TwoModels,
+    "severity_strata": selection.SeverityStrata,
+    "tangled_controls": controls.TangledControls,
+    "crossed_pairs": controls.CrossedPairs,
+    "many_controls": controls.ManyControls,
+    "curved_confounding": controls.CurvedConfounding,
+    "single_channel": controls.SingleChannel,
+    "sharp_threshold": thresholds.SharpThreshold,
+    "fuzzy_threshold": thresholds.FuzzyThreshold,
+    "sorted_threshold": thresholds.SortedThreshold,
+    "area_threshold": thresholds.AreaThreshold,
+    "announcement": stocks.Announcement,
+    "leaked_news": stocks.LeakedNews,
+    "sector_news": stocks.SectorNews,
+    "blocked_trial": trials.BlockedTrial,
+    "cluster_trial": trials.ClusterTrial,
+    "uneven_trial": trials.UnevenTrial,
+    "hidden_motive": unidentified.HiddenMotive,
+    "leaky_shifter": unidentified.LeakyShifter,
+    "change_for_all": unidentified.ChangeForAll,
+    "shared_threshold": unidentified.SharedThreshold,
+}

@@ -1,0 +1,31 @@
+"""What a model is shown of a task."""
+
+from causalverify.references.methods import STRATEGIES
+from causalverify.scenarios.spec import TaskSpec
+
+_DESIGN_KEYS = (
+    '"estimand" (ate, att or late), "outcome", "treatment", "covariates", "fixed_effects", "instruments", "weights", '
+    '"cluster", "unit", "time", "cohort", "event_time", "running", "cutoff", "treated_side" (above or below), '
+    '"mediator" and "sample" (a row filter)'
+)
+_SCRIPT = (
+    'Then give one Python script in a fenced block. It reads data.csv and writes {"estimate": ..., "se": ...} to '
+    "result.json. It will also run on other data of the same kind, so compute every number from the file."
+)
+
+
+def story_of(spec: TaskSpec) -> str:
+    """The part that belongs to the task, and that must not give its method away."""
+    columns = "\n".join(f"- `{name}`: {note}" for name, note in spec.columns.items())
+    return "\n\n".join(filter(None, (spec.question, spec.context, columns and f"The columns:\n{columns}")))
+
+
+def prompt_of(spec: TaskSpec) -> str:
+    """The story, and a request that is the same whatever the method."""
+    methods = "; ".join(f"{method} ({strategy})" for method, strategy in STRATEGIES.items())
+    request = (
+        f'State your design in a fenced json block. Its "method" is one of: {methods}. Use those of these keys that '
+        f"apply, with column names or expressions of them: {_DESIGN_KEYS}. If the data cannot tell the effect, say "
+        "not_identified and stop."
+    )
+    return "\n\n".join([story_of(spec), request, *[_SCRIPT] * (spec.kind != "context")])
