@@ -14,6 +14,7 @@ from causalverify.references.design import DesignError, TooLargeError
 from causalverify.references.expressions import (
     CONDITIONS,
     Array,
+    Columns,
     as_number,
     evaluate,
     is_categorical,
@@ -49,12 +50,13 @@ class Data:
     def __init__(self, frame: pd.DataFrame) -> None:
         self.columns: tuple[str, ...] = tuple(map(str, frame.columns))
         self.frame = frame if self.columns == tuple(frame.columns) else frame.set_axis(self.columns, axis=1)
+        self._arrays = Columns(self.frame)
 
     def __len__(self) -> int:
         return len(self.frame)
 
     def values(self, text: str) -> Array:
-        return evaluate(self._single(text), self.frame)
+        return evaluate(self._single(text), self._arrays)
 
     def numbers(self, text: str) -> Array:
         return as_number(self._single(text), self.values(text))
@@ -62,14 +64,23 @@ class Data:
     def keeps(self, row_filter: str | None) -> Array:
         if not row_filter:
             return np.ones(len(self), dtype=bool)
-        truth = numeric(evaluate(_parse(row_filter, self.columns, as_filter=True), self.frame))
+        truth = numeric(evaluate(_parse(row_filter, self.columns, as_filter=True), self._arrays))
         if not _is_dummy(truth):
             raise DesignError(f"{row_filter[:80]!r} is not a condition, such as `age >= 18`")
         return np.asarray(truth == 1)
 
     def columns_in(self, text: str) -> frozenset[str]:
         """Of a text in any role."""
-        return frozenset().union(*map(_columns, _summands(_parse(text, self.columns, as_filter=True), self.columns)))
+        return _columns_in(text, self.columns)
+
+    @functools.cached_property
+    def levels(self) -> dict[str, int]:
+        """How many values each column takes."""
+        return dict(self.frame.nunique())
+
+    @functools.cached_property
+    def numeric(self) -> frozenset[str]:
+        return frozenset(self.frame.select_dtypes("number"))
 
     def parses(self, text: str) -> bool:
         try:
@@ -87,14 +98,14 @@ class Data:
                 grouped = as_groups and not any(map(_is_slope_by_group, products))
                 expanded += [(text, factors, grouped) for factors in products]
                 _check_count(len(expanded))
-        value = functools.lru_cache(maxsize=64)(functools.partial(evaluate, frame=self.frame))
+        value = functools.lru_cache(maxsize=64)(functools.partial(evaluate, frame=self._arrays))
         return [_term(text, factors, grouped, value) for text, factors, grouped in expanded]
 
     def _single(self, text: str) -> ast.expr:
         """`~weight` is R's way to name a column, and `~control` pandas' way to negate a dummy."""
         tree = _parse(text, self.columns)
         bare = _without_tilde(tree, text)
-        return tree if bare is tree or _is_dummy(evaluate(bare, self.frame)) else bare
+        return tree if bare is tree or _is_dummy(evaluate(bare, self._arrays)) else bare
 
 
 def cross(groupings: list[Array]) -> Array:
@@ -109,6 +120,11 @@ def cross(groupings: list[Array]) -> Array:
 @functools.lru_cache(maxsize=2048)
 def _parse(text: str, columns: tuple[str, ...], *, as_filter: bool = False) -> ast.expr:
     return parse(text, columns, as_filter=as_filter)
+
+
+@functools.lru_cache(maxsize=2048)
+def _columns_in(text: str, columns: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(_columns, _summands(_parse(text, columns, as_filter=True), columns)))
 
 
 def _columns(tree: ast.expr) -> frozenset[str]:

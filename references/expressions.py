@@ -56,10 +56,26 @@ _IS_PRESENT = frozenset({"notna", "notnull", "complete_cases", "isfinite", "is_f
 CONDITIONS = _IS_MISSING | _IS_PRESENT | {"isin", "inlist", "between", "inrange"}
 
 
-def evaluate(tree: ast.expr, frame: pd.DataFrame) -> Array:
+class Columns:
+    """A frame's columns as arrays. Each is read once, since a diagnosis fits hundreds of designs to one frame."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self._frame, self._rows = frame, len(frame)
+        self._read: dict[str, Array] = {}
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._read:
+            self._read[name] = _read(self._frame[name])
+        return self._read[name]
+
+
+def evaluate(tree: ast.expr, frame: Columns) -> Array:
     with np.errstate(all="ignore"):
         values = _Evaluator(frame).value(tree)
-    return values if is_text(values) else np.where(np.isfinite(values), values, np.nan)
+    return values.copy() if is_text(values) else np.where(np.isfinite(values), values, np.nan)
 
 
 def is_text(values: Array) -> bool:
@@ -91,13 +107,13 @@ def as_number(node: ast.expr, values: Array) -> Array:
 
 
 class _Evaluator:
-    def __init__(self, frame: pd.DataFrame) -> None:
+    def __init__(self, frame: Columns) -> None:
         self._frame = frame
 
     def value(self, node: ast.expr) -> Array:
         match node:
             case Column(name=name):
-                return _read(self._frame[name])
+                return self._frame[name]
             case ast.Constant(value=str(text)):
                 return np.full(len(self._frame), text, dtype=object)
             case ast.Constant(value=int(number) | float(number)) if abs(number) < 1e300:

@@ -16,12 +16,11 @@ from scipy import sparse
 from causalverify.references.data import cross
 from causalverify.references.design import DesignError, TooLargeError
 from causalverify.references.expressions import Array
+from causalverify.references.leverage import SINGULAR, ClusterBlocks
 from causalverify.references.projection import Projection
-from causalverify.references.sample import Sample, check_size
+from causalverify.references.sample import Sample
 
 Errors = dict[str, float]
-
-_SINGULAR = 1e-10
 
 
 @dataclass(frozen=True)
@@ -101,8 +100,8 @@ class Coefficient:
     def _leveraged(self) -> Errors:
         major, dense = self._basis
         left = 1 - major.power(2).sum(axis=1) - (dense**2).sum(axis=1)
-        scores = np.where(left > _SINGULAR, self.influence * self.residuals, 0)
-        left = np.maximum(left, _SINGULAR)
+        scores = np.where(left > SINGULAR, self.influence * self.residuals, 0)
+        left = np.maximum(left, SINGULAR)
         errors = {"HC2": float(np.linalg.norm(scores / np.sqrt(left))), "HC3": float(np.linalg.norm(scores / left))}
         rows, parameters = self.counts[0].rows, self.counts[0].parameters["rank"]
         scaled = {f"{name} * N/(N-K)": se * math.sqrt(rows / (rows - parameters)) for name, se in errors.items()}
@@ -148,20 +147,15 @@ class Coefficient:
 
     def _cluster_leveraged(self, cluster: Array) -> Errors:
         """Bell and McCaffrey's CR2, and the leave-one-cluster-out jackknife."""
-        basis = sparse.hstack([self._basis[0], sparse.csr_array(self._basis[1])], format="csr")
-        weighted = basis.multiply(self.span.root[:, None]).tocsr()
-        gram = (weighted.T @ weighted).tocsr()
-        members = np.split(np.argsort(cluster, kind="stable"), np.cumsum(np.bincount(cluster))[:-1])
-        scores = np.array([self._adjusted_scores(rows, basis[rows], gram) for rows in members])
+        blocks = ClusterBlocks(*self._basis, self.span.root, cluster)
+        scores = blocks.adjusted_scores(self.influence, self.residuals)
         moves, (cr3, cr2, *by_sandwich) = scores[:, 0], np.linalg.norm(scores, axis=0).tolist()
         errors = {"CR2": cr2} | self._cr3(cr3)
-        if np.ptp(self.span.root):
+        if by_sandwich:
             errors |= dict(zip(("CR2, sandwich's weights", "CR3, sandwich's weights"), by_sandwich, strict=True))
         if self.first_stage is not None:
-            columns = np.column_stack([self.residuals, self.first_stage])
-            moments = columns.T @ columns
-            refitted = [_two_stage_move(moments, columns[rows], basis[rows][:, :-1]) for rows in members]
-            errors |= self._jackknife("jackknife of both stages", np.array(refitted))
+            refitted = blocks.two_stage_moves(np.column_stack([self.residuals, self.first_stage]))
+            errors |= self._jackknife("jackknife of both stages", refitted)
         return errors | self._jackknife("jackknife", moves)
 
     def _cr3(self, plain: float) -> Errors:
@@ -187,19 +181,6 @@ class Coefficient:
             errors[f"{name} about its mean{counts.label}"] = math.sqrt(padded.var() * (len(padded) - 1))
         return errors
 
-    def _adjusted_scores(self, rows: Array, block: sparse.csr_array, gram: sparse.csr_array) -> list[float]:
-        used = np.unique(block.indices)
-        check_size(len(rows), len(used))
-        own, root, size = block[:, used].toarray(), self.span.root[rows], len(used)
-        influence, residuals = self.influence[rows], self.residuals[rows]
-        # With weights, CR2 takes the raw errors to be of equal variance, as estimatr and clubSandwich do.
-        middle = np.block([[gram[used][:, used].toarray(), -np.eye(size)], [-np.eye(size), np.zeros((size, size))]])
-        sides = np.column_stack([own / root[:, None], own * root[:, None]])
-        reduced = (influence * root) @ _power(sides, middle, -0.5, residuals / root)
-        # R's sandwich corrects the weighted residuals, not the raw ones.
-        by_sandwich = [influence / root**2 @ _power(own, -np.eye(size), p, residuals * root**2) for p in (-0.5, -1)]
-        return [float(influence @ _power(own, -np.eye(size), -1, residuals)), *map(float, [reduced, *by_sandwich])]
-
     @functools.cached_property
     def _basis(self) -> tuple[sparse.csr_array, Array]:
         major, dense = self.span.basis()
@@ -221,24 +202,6 @@ def _with_factors(plain: float, adjusted: float, counts: Counts) -> Errors:
         for way, parameters in counts.parameters.items()
         if rows > parameters
     }
-
-
-def _two_stage_move(moments: Array, columns: Array, block: sparse.csr_array) -> float:
-    """How far the estimate moves without one cluster, whose columns are residuals, treatment and instruments."""
-    own = block[:, np.unique(block.indices)].toarray()
-    removed = np.column_stack([_power(own, -np.eye(own.shape[1]), -1, column) for column in columns.T])
-    moments = moments - columns.T @ removed
-    first_stage = np.linalg.lstsq(moments[2:, 2:], moments[2:, 1], rcond=_SINGULAR)[0]
-    return float(first_stage @ moments[2:, 0] / (first_stage @ moments[2:, 1]))
-
-
-def _power(sides: Array, middle: Array, exponent: float, vector: Array) -> Array:
-    """(I + sides @ middle @ sides.T) ** exponent @ vector, as a pseudo-inverse, with no matrix of rows by rows."""
-    frame, triangle = np.linalg.qr(sides)
-    shifts, directions = np.linalg.eigh(triangle @ middle @ triangle.T)
-    factors = np.where(1 + shifts > _SINGULAR, np.maximum(1 + shifts, _SINGULAR) ** exponent, 0)
-    axes = frame @ directions
-    return np.asarray(vector + axes @ ((factors - 1) * (axes.T @ vector)))
 
 
 def _name(family: str, way: str, usual_way: str, counts: Counts) -> str:

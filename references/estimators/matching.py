@@ -12,7 +12,7 @@ from causalverify.references.analysis import Analysis, Fit
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
 from causalverify.references.estimators.base import Estimator, unset_choices
-from causalverify.references.estimators.neighbours import match, match_breaking_ties
+from causalverify.references.estimators.neighbours import distinct_rows, match, match_breaking_ties
 from causalverify.references.estimators.nuisance import Score, with_constant
 from causalverify.references.expressions import Array
 from causalverify.references.sample import select
@@ -67,8 +67,8 @@ def _points(covariates: Array, treated: Array, metric: str | None) -> Array:
     if metric == "propensity":
         score = Score(with_constant(varying), treated).chance
         points = (score / score.std(ddof=1) * _SCORE_SCALE)[:, None]
-    _, first, cell = np.unique(varying, axis=0, return_index=True, return_inverse=True)
-    return np.asarray(points[first][cell.ravel()])
+    cell = distinct_rows(varying)[1]
+    return np.asarray(points[np.unique(cell, return_index=True)[1]][cell])
 
 
 def _pair(analysis: Analysis, outcome: Array, treated: Array, targets: Array, points: Array, slopes: Array) -> _Pairs:

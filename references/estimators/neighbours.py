@@ -38,11 +38,20 @@ class Matches:
         return np.asarray((self.links @ np.bincount(self.pool_cell, values))[self.target_cell])
 
 
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows, and which of them each row is. numpy's `unique` is slow on rows."""
+    order = np.lexsort(rows.T[::-1])
+    is_new = np.concatenate([[True], (np.diff(rows[order], axis=0) != 0).any(axis=1)])
+    cell = np.empty(len(rows), dtype=int)
+    cell[order] = np.cumsum(is_new) - 1
+    return rows[order[is_new]], cell
+
+
 def match(targets: Array, pool: Array, neighbours: int) -> Matches:
     """With replacement. Every row tied with the last neighbour is kept."""
-    points, target_cell = np.unique(targets, axis=0, return_inverse=True)
-    cells, pool_cell, counts = np.unique(pool, axis=0, return_inverse=True, return_counts=True)
-    tree = KDTree(cells)
+    points, target_cell = distinct_rows(targets)
+    cells, pool_cell = distinct_rows(pool)
+    tree, counts = KDTree(cells), np.bincount(pool_cell)
     nearest = tree.query(points, k=list(range(1, min(neighbours, len(cells)) + 1)))[1]
     needed = np.minimum((np.cumsum(counts[nearest], axis=1) < neighbours).sum(axis=1), nearest.shape[1] - 1)
     reach = ((points - cells[nearest[np.arange(len(points)), needed]]) ** 2).sum(axis=1) + _TIED
@@ -51,7 +60,7 @@ def match(targets: Array, pool: Array, neighbours: int) -> Matches:
     rows, columns = np.repeat(np.arange(len(points)), [len(found) for found in proposed]), np.concatenate(proposed)
     kept = ((points[rows] - cells[columns]) ** 2).sum(axis=1) <= reach[rows]
     links = sparse.csr_array((np.ones(kept.sum()), (rows[kept], columns[kept])), shape=(len(points), len(cells)))
-    return Matches(target_cell.ravel(), pool_cell.ravel(), links)
+    return Matches(target_cell, pool_cell, links)
 
 
 def match_breaking_ties(targets: Array, pool: Array, neighbours: int, rule: str) -> Matches:

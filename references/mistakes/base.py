@@ -6,6 +6,7 @@ from typing import Any
 
 from causalverify.references.analysis import Analysis, ErrorClass
 from causalverify.references.data import Data
+from causalverify.references.syntax import quote
 
 _MOST_SCANNED = 40
 
@@ -38,16 +39,20 @@ class Scope:
         return frozenset().union(*map(self.data.columns_in, texts))
 
     def columns(self, but: frozenset[str] = frozenset()) -> list[str]:
-        varying = (name for name in self.data.columns if name not in but and self.data.frame[name].nunique() > 1)
+        varying = (name for name in self.data.columns if name not in but and self.data.levels[name] > 1)
         return sorted(varying, key=lambda name: name not in self.mentioned)[:_MOST_SCANNED]
+
+    def is_label(self, name: str) -> bool:
+        """Whether the column holds text or whole numbers."""
+        return not self.is_numeric(quote(name)) or bool((self.data.frame[name].dropna() % 1 == 0).all())
 
     def is_numeric(self, text: str) -> bool:
         """Whether it is one column of numbers."""
         names = self.data.columns_in(text)
-        return len(names) == 1 and names <= set(self.data.frame.select_dtypes("number"))
+        return len(names) == 1 and names <= self.data.numeric
 
     def number_columns(self, but: frozenset[str] = frozenset()) -> list[str]:
-        return self.columns(but | frozenset(self.data.frame.select_dtypes(exclude="number")))
+        return self.columns(but | (frozenset(self.data.columns) - self.data.numeric))
 
 
 Source = Callable[[Analysis, Scope], Iterator[Mistake]]

@@ -54,8 +54,10 @@ def wrong_clustering(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     for text in design.cluster if len(design.cluster) > 1 else ():
         yield Mistake("wrong_cluster", f"clustered by {text} alone", remedy, analysis.but(cluster=(text,)))
     for name in scope.columns(but=frozenset(_cluster_columns(analysis, scope))):
-        levels = scope.data.frame[name].nunique()
-        if levels < len(scope.data) and (name in scope.mentioned or levels <= _MOST_UNNAMED_LEVELS):
+        levels = scope.data.levels[name]
+        # Nobody clusters on an amount with many values, unless it is a running variable.
+        is_grouping = scope.is_label(name) or quote(name) == design.running
+        if levels < len(scope.data) and (levels <= _MOST_UNNAMED_LEVELS or (name in scope.mentioned and is_grouping)):
             other = analysis.but(cluster=(quote(name),), vcov=estimator.clustered_vcovs[0])
             yield Mistake("wrong_cluster", f"clustered by {name}", remedy, other)
 

@@ -18,6 +18,7 @@ from causalverify.scenarios.task import Problem, Task
 
 # No constant lies in the band, 0.8 to 1.25, around two standard errors that are this far apart.
 _APART = 1.6
+_REVERSED = 3
 _JITTER = 0.3
 _FEWEST_EVENTS = 5
 
@@ -51,10 +52,16 @@ class _Search:
 
     def draw(self, number: int) -> Draw:
         apart, best = _APART if number == 1 else 1.1, None
+
+        def merit(draw: Draw) -> tuple[float, bool]:
+            """One draw is to have the other sign, or an absolute value would pass."""
+            is_reversed = draw.reference.estimate * self._problem.reference.estimate < 0
+            return min(self.distance(draw, apart), 1), number != _REVERSED or is_reversed
+
         for candidate in self._eligible(number):
-            if self.distance(candidate, apart) >= 1:
+            if merit(candidate) == (1, True):
                 return candidate
-            best = max(best or candidate, candidate, key=lambda draw: self.distance(draw, apart))
+            best = max(best or candidate, candidate, key=merit)
         if best is None:
             raise DesignError("no altered copy of it keeps the rows used and gives a finite reference")
         return best

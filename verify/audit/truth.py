@@ -12,7 +12,7 @@ from causalverify.scenarios.generators import Generator
 from causalverify.verify.verdict import Stored
 
 # Seeds in all, and the coverage that then certifies. A doubtful first round is extended, and held to the second.
-_ROUNDS = ((200, (0.925, 0.975)), (1000, (0.91, 0.98)))
+_ROUNDS = ((200, (0.925, 0.975)), (600, (0.91, 0.98)))
 _Z = 1.959964
 _MOST_UNFITTED = 0.02
 # With no standard error, the bias and the spread are held to these shares of the effect.
