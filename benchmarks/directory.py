@@ -60,7 +60,7 @@ def _verify(folder: Path, jobs: int, seeds: int) -> float:
 
 def _plain_python(sample: list[Reply], scratch: Path, jobs: int) -> float:
     """Wall time for each run, with the libraries' caches filled and one thread each, which is their best case."""
-    problems = {name: load_task(folder).problem for name, folder in find_tasks().items()}
+    problems = {name: load_task(find_tasks()[name]).problem for name in {reply.task for reply in sample}}
     folders = [scratch / f"plain-{number}" for number in range(len(sample))]
     for folder, reply in zip(folders, sample, strict=True):
         folder.mkdir()

@@ -1,4 +1,4 @@
-"""Distinct replies for the shipped tasks, in the usual libraries. One in four has a mistake, to be diagnosed."""
+"""Distinct replies for the tasks on real data, in the usual libraries. One in four has a mistake to diagnose."""
 
 import itertools
 import json
@@ -21,6 +21,7 @@ class Reply:
 def write_replies(folder: Path, count: int, *, light: bool = False) -> dict[str, Reply]:
     """`light` replies use no library, so that thousands are quick."""
     specs = {name: read_spec(path / FILE_NAME) for name, path in find_tasks().items()}
+    specs = {name: spec for name, spec in specs.items() if spec.kind == "data"}
     replies = {}
     for number, (task, spec) in zip(range(count), itertools.cycle(specs.items()), strict=False):
         turn = number // len(specs)

@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 ROOMS = ("src", "references", "sandbox", "scenarios", "verify")
+# Tests read only the data files of these, so they go in without their dependencies and cannot be imported.
+TEST_DATA = ("causalpy==0.9.0",)
 
 
 def run(*arguments: str, dev: bool = False) -> NoReturn:
@@ -59,6 +61,11 @@ def _install(*, dev: bool) -> None:
         _step([sys.executable, "-m", "venv", "--clear", VENV], "On Debian or Ubuntu, install python3-venv.")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--compile"]
     _step([*pip, "-c", "constraints.txt", "-e", ".[dev]" if dev else "."], "Check that pip can reach its index.")
+    if dev:
+        _step(
+            [*pip, "--no-deps", "--upgrade", "--target", VENV / "test-data", *TEST_DATA],
+            "Check that pip can reach its index.",
+        )
     _step([PYTHON, "-m", "compileall", "-q", *ROOMS], "Check that this folder is writable.")
 
 

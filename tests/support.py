@@ -3,9 +3,19 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import numpy as np
 import pandas as pd
+
+from causalverify.scenarios.catalogue import find_tasks
+from causalverify.scenarios.spec import FILE_NAME, read_spec
+
+SPECS = {name: read_spec(folder / FILE_NAME) for name, folder in find_tasks().items()}
+ON_REAL_DATA = [name for name, spec in SPECS.items() if spec.kind == "data"]
+SCENARIOS = {name: spec for name, spec in SPECS.items() if spec.kind == "scenario"}
+# The first scenario of each generator.
+ONE_OF_EACH = sorted({spec.generator.name: name for name, spec in reversed(SCENARIOS.items())}.values())
 
 
 def write_task(folder, frame, design, **tables):
@@ -17,6 +27,13 @@ def write_task(folder, frame, design, **tables):
     lines = [f"{key} = {_toml(value)}" for key, value in {**tables, "design": design}.items()]
     (folder / "task.toml").write_text("\n".join(lines) + "\n")
     return folder
+
+
+def write_scenario(folder, shipped, tables=None, **parameters):
+    """A shipped scenario with some parameters, or some other keys, changed."""
+    table = tomllib.loads((find_tasks()[shipped] / FILE_NAME).read_text()) | (tables or {})
+    table["generator"] |= parameters
+    return write_files(folder, {FILE_NAME: "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())})
 
 
 def _toml(value):

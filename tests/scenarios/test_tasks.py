@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from support import EXPERIMENT, experiment, write_task
+from support import EXPERIMENT, ON_REAL_DATA, experiment, write_task
 
 from causalverify import InputError
 from causalverify.references.flags import flags
@@ -27,7 +27,7 @@ def test_a_shipped_reference_is_what_r_gives(name):
     assert (found.estimate, found.se, found.nobs) == pytest.approx(IN_R[name], rel=1e-5)
 
 
-@pytest.mark.parametrize("name", find_tasks())
+@pytest.mark.parametrize("name", ON_REAL_DATA)
 def test_a_shipped_prompt_describes_every_column_and_names_no_method(name):
     task = load_task(find_tasks()[name])
     assert tuple(task.spec.columns) == task.problem.table.data.columns

@@ -277,11 +277,13 @@ def scores(folder, cutoff=40, width=15, step=1, kernel="uniform", **tables):
 
 
 @pytest.mark.parametrize("ends", ["both", "left", "right", "neither"])
-@pytest.mark.parametrize("context", ["Use a bandwidth of 15.", "Use scores from 25 to 55 inclusive."])
+@pytest.mark.parametrize(
+    "context", ["Use a bandwidth of 15.", "Use scores from 25 to 55 inclusive.", "The 40 inclusive schools set a test."]
+)
 def test_the_edge_of_a_window_is_open_unless_the_prompt_fixes_it(judge, tmp_path, ends, context):
     window = ols("y ~ d * I(x - 40)", rows=lambda df: df[df.x.between(25, 55, ends)])
     found = judge(scores(tmp_path, context=context), window).recovery
-    right = ends == "both" or "inclusive" not in context
+    right = ends == "both" or "inclusive." not in context
     assert (found.passed, found.diagnosis) == (right, () if right else ("wrong_sample",))
 
 

@@ -69,14 +69,12 @@ class Result:
         ]
 
     def is_near(self, draw: int, fit: Fit) -> bool:
-        # Hidden draws shrink the numbers, so it is our doing if rounding weighs more there.
-        return (
-            abs(self.estimates[draw] - fit.estimate)
-            <= BAND_ESTIMATE * fit.yardstick + bool(draw) * self._estimate_slack[draw]
-        )
+        # Hidden draws shrink the numbers, so it is our doing if rounding weighs more there. A constant is not rounded.
+        slack = self._estimate_slack[draw] if draw and not self.is_frozen else 0
+        return abs(self.estimates[draw] - fit.estimate) <= BAND_ESTIMATE * fit.yardstick + slack
 
     def is_as_wide(self, draw: int, fit: Fit) -> bool:
-        slack = bool(draw) * self._se_slack[draw]
+        slack = self._se_slack[draw] if draw and len(set(self.ses)) > 1 else 0
         return fit.se is None or BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
 
     @property

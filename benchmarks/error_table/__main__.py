@@ -1,0 +1,33 @@
+"""Print the verifier's error table. The exit status is 1 if a goal is missed."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from causalverify import CausalVerifyError
+from causalverify.scenarios.catalogue import find_tasks
+from error_table.tally import measure
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("scripts/error-table", description=__doc__)
+    parser.add_argument(
+        "tasks", nargs="*", choices=[[], *find_tasks()], metavar="ID", help="shipped tasks; default: all"
+    )
+    parser.add_argument("--out", type=Path, default=Path("runs/error-table"), help="where replies and run are kept")
+    arguments = parser.parse_args()
+    folders = [find_tasks()[name] for name in arguments.tasks] or list(find_tasks().values())
+    try:
+        tally = measure(folders, arguments.out, _progress)
+    except CausalVerifyError as error:
+        sys.exit(f"Error: {error}")
+    print(*tally.remarks(), "", *tally.table(), sep="\n")
+    return 0 if tally.meets_goals else 1
+
+
+def _progress(done: int, total: int) -> None:
+    if done % 100 == 0:
+        print(f"Verified {done}/{total}", file=sys.stderr, flush=True)
+
+
+sys.exit(main())
