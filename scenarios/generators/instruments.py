@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from causalverify.scenarios.generators.base import (
-    LINEARLY,
     ROBUST,
     Background,
     Count,
@@ -23,6 +22,7 @@ from causalverify.scenarios.generators.panels import Panel
 from causalverify.scenarios.generators.world import Column, Measure, World
 
 _HIDDEN = "something unrecorded"
+_LINEAR = "Take all relations to be linear, with whatever you adjust for entered as it stands."
 
 
 def _shifted(generator: Exposure, shifters: Sequence[Column], **roles: object) -> Tables:
@@ -72,7 +72,7 @@ class OfferLottery(Exposure):
             yield f"{self.baseline} was recorded before the draw."
         yield from self.later()
         yield f"Give the effect of {self.treatment} itself, for those whose choice the draw decides."
-        yield LINEARLY if not self.site else f"Fit one linear equation, with a level for each {self.site}."
+        yield _LINEAR if not self.site else f"Take all relations to be linear, with a level for each {self.site}."
         yield ROBUST
 
 
@@ -112,7 +112,7 @@ class NaturalShifter(Dose):
         if self.decoy:
             yield f"{self.decoy} moves {self.treatment} even more, and also bears on {self.outcome} by itself."
         yield from self.later()
-        yield from (LINEARLY, ROBUST)
+        yield from (_LINEAR, ROBUST)
 
     def traps(self) -> Traps:
         return (*super().traps(), *["invalid instrument"] * bool(self.decoy))
@@ -152,7 +152,7 @@ class TwoShifters(Dose):
             f"{joined(self.background)}, on which {self.treatment} and {self.outcome} also depend."
         )
         yield from self.later()
-        yield f"{LINEARLY} Where you predict {self.treatment}, do so by least squares."
+        yield f"{_LINEAR} Where you predict {self.treatment}, do so by least squares."
         if self.weight:
             yield f"Let each row count in proportion to {self.weight}."
         yield ROBUST
@@ -195,7 +195,7 @@ class AssignedExaminer(Exposure):
         )
         yield _exclusion(self, [self.habit])
         yield from self.later()
-        yield f"Use {self.habit} as it stands. Fit one linear equation, with a level for each {self.office}."
+        yield f"Use {self.habit} as it stands. Take all relations to be linear, with a level for each {self.office}."
         yield clustered(self.unit)
 
 
@@ -226,4 +226,5 @@ class PanelShock(Panel, Dose):
             "units and between periods."
         )
         yield from self.later()
-        yield from (self.two_way(), clustered(self.unit))
+        yield f"Take all relations to be linear, with a level for each {self.unit} and each {self.time}."
+        yield clustered(self.unit)

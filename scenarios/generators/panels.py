@@ -37,9 +37,6 @@ class Panel(Generator):
         common = self.bias * elapsed + 0.3 * w.shared(w[self.time])
         return np.asarray(self.bias * w["its level"] + common + 0.7 * w.lasting(self.periods))
 
-    def two_way(self) -> str:
-        return f"Fit one linear equation to all periods, with a level for each {self.unit} and each {self.time}."
-
 
 class CommonStart(Panel, Exposure):
     group: Column
@@ -104,7 +101,7 @@ class PanelPolicy(CommonStart):
         if self.unbalanced:
             yield "Some enter the records late or leave early; keep them."
         yield from self.later()
-        yield self.two_way()
+        yield f"Fit one linear equation to all periods, with a level for each {self.unit} and each {self.time}."
         if self.weight:
             yield f"Let each row count in proportion to {self.weight}."
         yield clustered(self.unit)
@@ -153,6 +150,7 @@ class DynamicPath(CommonStart):
             f"The effect changes with time. Give the one in {self.start + self.horizon}, measured against "
             f"{self.base} alone, the last {self.time} that was untouched."
         )
+        yield f"Allow a level for each {self.unit} and each {self.time}."
         yield clustered(self.unit)
 
 

@@ -105,7 +105,7 @@ class Lookalikes(Selection):
         nearest = "the case" if self.neighbours == 1 else f"the mean of the {self.neighbours} cases"
         yield (
             f"Set each such case against {nearest} most like it in the other arm, by {_LIKENESS[self.metric]}. A case "
-            "may serve many times, and the standard error has to allow for that. Drop no case, and correct for "
+            "may serve many times, and the standard error has to allow for that. Drop no complete row, and correct for "
             "nothing else."
         )
 
@@ -129,7 +129,7 @@ class SelfSelection(Selection):
 
     def facts(self) -> Iterator[str]:
         yield from self.setting()
-        yield f"{_reweigh(self.treatment)} Drop no case, cap nothing, and use no model of {self.outcome}."
+        yield f"{_reweigh(self.treatment)} Drop no complete row, cap nothing, and use no model of {self.outcome}."
 
     def faults(self, reference: Analysis, data: Data) -> Iterator[str]:
         yield from _overlap(reference, data)
@@ -182,7 +182,7 @@ class TwoModels(Selection):
             f"Predict {self.outcome} by least squares in each arm apart, and the chance of {self.treatment} by an "
             "unpenalised logit, all linear and fitted to all cases. Correct the mean predicted difference by the "
             "residuals, each counted for as many cases as its row stands for, so that either kind of model may be "
-            "wrong. Drop no case and cap nothing."
+            "wrong. Drop no complete row and cap nothing."
         )
 
     def faults(self, reference: Analysis, data: Data) -> Iterator[str]:

@@ -6,7 +6,6 @@ from typing import ClassVar
 from pydantic import FiniteFloat
 
 from causalverify.scenarios.generators.base import (
-    LINEARLY,
     ROBUST,
     Background,
     Count,
@@ -76,7 +75,7 @@ class LeakyShifter(Dose, Unidentified):
             "amount."
         )
         yield from self.later()
-        yield from (LINEARLY, ROBUST)
+        yield f"Take all relations to be linear. {ROBUST}"
 
 
 class ChangeForAll(Panel, Unidentified):

@@ -1,6 +1,5 @@
 """What a generator promises: its graph is that of its data, its draws move, and its errors say what to mend."""
 
-
 import networkx
 import numpy as np
 import pytest
