@@ -82,6 +82,11 @@ class Graph:
         alone = (name for name in extra if not self.identifies(replace(valid, controls=valid.controls | {name})))
         return frozenset(alone) or extra
 
+    def is_bystander(self, node: str) -> bool:
+        """Whether it is unrelated to the treatment, or is no cause of the outcome."""
+        causes = dowhy_module("graph").get_ancestors(self._arrows, [self.outcome])
+        return node not in causes or self._apart(self._arrows, {node}, {self.treatment}, ())
+
     def valid_designs(self) -> Iterator[Roles]:
         """With any controls, and at most one instrument or mediator."""
         for controls in subsets(self.others):

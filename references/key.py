@@ -7,7 +7,8 @@ from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
 from causalverify.references.design import Design
 from causalverify.references.estimators import estimator_of
-from causalverify.references.graph import Graph, Roles, subsets
+from causalverify.references.graph import Graph, Nodes, Roles, subsets
+from causalverify.references.methods import STRATEGIES
 from causalverify.references.syntax import quote
 
 _MOST_NODES_TRIED = 7
@@ -50,14 +51,26 @@ class Key:
         held = _columns(
             [*design.fixed_effects, *filter(None, (design.unit, design.time, design.running, design.mediator))], data
         )
-        pool = frozenset(sorted(columns & graph.others - held)[:_MOST_NODES_TRIED])
+        needed = indispensable(design, graph, data)
+        pool = frozenset(sorted(columns & graph.others - held - needed)[:_MOST_NODES_TRIED])
         for instruments in filter(None, subsets(pool)) if design.instruments else [frozenset[str]()]:
-            for controls in subsets(pool - instruments):
+            for controls in (needed | others for others in subsets(pool - instruments)):
                 known = [text for text in design.covariates if data.columns_in(text) & graph.others <= controls]
                 covariates = (*known, *map(quote, sorted(controls - _columns(known, data))))
                 chosen = {"covariates": covariates, "instruments": tuple(map(quote, sorted(instruments)))}
                 if graph.identifies(roles_of(design.but(**chosen), graph, data)):
                     yield from (analysis.but(**chosen) for analysis in self.stated().values())
+
+
+def indispensable(design: Design, graph: Graph, data: Data) -> Nodes:
+    """The controls of a comparison over time that no other can replace.
+
+    On a graph, a unit and a period together settle the treatment and close every path. But their effects only add up,
+    and leave in whatever drifts apart between the groups.
+    """
+    if STRATEGIES.get(design.method) != STRATEGIES["did"] and len(design.fixed_effects) < 2:
+        return frozenset()
+    return frozenset(name for name in _columns(design.covariates, data) & graph.others if not graph.is_bystander(name))
 
 
 def roles_of(design: Design, graph: Graph, data: Data) -> Roles:

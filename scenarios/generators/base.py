@@ -18,7 +18,7 @@ Background = Annotated[tuple[Measure, ...], Field(min_length=1, max_length=4)]
 
 ROBUST = "Give a standard error that does not assume equal variances."
 LINEARLY = "Fit one linear equation, with whatever you adjust for entered as it stands."
-_MOST_ROWS = 1_000_000
+_FEWEST_ROWS, _MOST_ROWS = 20, 1_000_000
 # Of each background column in turn, on the treatment and on the outcome.
 _PULLS, _PUSHES = (1, -0.5, 0.4, 0.3), (1, -0.4, -0.3, 0.3)
 
@@ -97,8 +97,8 @@ class Generator(BaseModel):
         names = [column.name.casefold() for column in self.columns()]
         if len(set(names)) < len(names):
             raise ValueError("two columns have the same name; rename one")
-        if self.size() > _MOST_ROWS:
-            raise ValueError(f"it would have over {_MOST_ROWS:,} rows; make it smaller")
+        if not _FEWEST_ROWS <= self.size() <= _MOST_ROWS:
+            raise ValueError(f"it would have {self.size():,} rows; give it from {_FEWEST_ROWS} to {_MOST_ROWS:,}")
         return self
 
 
@@ -117,7 +117,8 @@ class Exposure(Generator):
             detour = 0.5 * (w[self.mediator] - w[self.treatment])
         w.reread(causes)
         self.record(w, untreated + w.effect * gain * w[self.treatment] + detour)
-        w.gain = float(np.average(np.broadcast_to(gain, w.rows), weights=target))
+        if target is None or target.any():
+            w.gain = float(np.average(np.broadcast_to(gain, w.rows), weights=target))
         if self.aftermath:
             w[self.aftermath] = 0.6 * w[self.outcome] + 0.8 * w[self.treatment] + 0.8 * w.noise()
 

@@ -153,6 +153,12 @@ class DynamicPath(CommonStart):
         yield f"Allow a level for each {self.unit} and each {self.time}."
         yield clustered(self.unit)
 
+    @model_validator(mode="after")
+    def _periods_are_inside(self) -> Self:
+        if self.base < self.first or self.start + self.horizon > self.last:
+            raise ValueError(f"the untouched period and the horizon must lie from {self.first} to {self.last}")
+        return self
+
 
 class ThirdGroup(CommonStart):
     """Adopters have shocks of their own. A second group in the same units shares them, but is never treated."""

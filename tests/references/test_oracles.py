@@ -185,7 +185,9 @@ def test_agrees_with_r(name, load, estimate):
     data, (effect, se, rows), keys = CASES[name]
     searches_bandwidth = keys["method"] == "rdd" and "bandwidth" not in keys
     result = estimate(load(data), **keys)
-    assert (result.estimate, result.se) == pytest.approx((effect, se), rel=1e-5 if searches_bandwidth else 1e-6)
+    tolerance = 1e-5 if searches_bandwidth else 1e-6
+    assert result.estimate == pytest.approx(effect, rel=tolerance)
+    assert result.se == (se and pytest.approx(se, rel=tolerance))
     assert result.nobs == rows
     assert se is None or result.errors["accepted"][keys["vcov"]] == result.se
 

@@ -84,7 +84,7 @@ def test_one_parameter_moves_the_story_the_data_and_the_key_together(tmp_path):
         ({"name": ["panel_policy"]}, "generator.name", "choose from"),
         ({"strat": 2012}, "generator.strat", "nearest is 'start'"),
         ({"start": 1990}, "generator", "start must lie after 2008"),
-        ({"units": 10**6}, "generator", "over 1,000,000 rows"),
+        ({"units": 10**6}, "generator", "from 20 to 1,000,000"),
         ({"units": 2}, "generator", "cannot be fitted"),
         ({"seed": -1}, "generator.seed", "greater than or equal to 0"),
         ({"unit": {"name": "levy", "note": ""}}, "generator", "same name"),
@@ -113,7 +113,7 @@ def test_extreme_parameters_load_or_are_refused_clearly(tmp_path, name):
             outcomes.append(load_task(write_scenario(tmp_path / key, name, **{key: 2 if key != "horizon" else 99})).id)
         except TaskError as error:
             outcomes.append(error.field)
-    assert outcomes and all(outcomes)
+    assert outcomes and all(each in fields or each == "generator" for each in outcomes)
 
 
 def test_no_eligible_draw_is_an_error_of_the_task(tmp_path):

@@ -35,6 +35,9 @@ DESIGNS = [
     ("kidney-stones", {"covariates": [], "fixed_effects": ["stone_class"], "method": "regression"}, None),
     ("nurse-staffing-floor", {"covariates": ["nurse_hours"]}, "bad_control"),
     ("tick-size-pilot", {"covariates": []}, "omitted_controls"),
+    ("forest-titles", {"covariates": []}, "omitted_controls"),
+    ("night-bus-routes", {"covariates": ["near_depot", "survey_year"]}, "omitted_controls"),
+    ("night-bus-routes", {"covariates": ["schooling"], "unit": "neighbourhood", "time": "survey_year"}, None),
     ("tick-size-pilot", {"fixed_effects": ["month"]}, "omitted_fixed_effects"),
     ("ozone-nonattainment", {"covariates": ["factory_share"]}, None),
     ("covenant-breach", {"covariates": ["bank_visits"]}, "bad_control"),
@@ -131,6 +134,12 @@ def test_any_valid_set_is_recovered(judge, key_of, controls, declared, code):
     formula, design = f"science ~ uses_app + {controls}", declared and key_of("homework-app") | {"covariates": declared}
     recovery = judge("homework-app", ols(formula), design, script=formula).recovery
     assert (recovery.passed, recovery.diagnosis) == (code is None, (code,) if code else ())
+
+
+def test_a_graph_does_not_excuse_a_drifting_confounder_in_a_bare_script(judge):
+    formula = "spread_bp ~ wide_tick + C(ticker) + C(month)"
+    analysis = ols(formula, cov_type=lambda frame: "cluster", cov_kwds=lambda frame: {"groups": frame.ticker})
+    assert judge("tick-size-pilot", analysis, script=formula).recovery.diagnosis == ("omitted_controls",)
 
 
 def test_a_users_graph_decides_too(judge, tmp_path):

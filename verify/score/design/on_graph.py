@@ -6,7 +6,7 @@ from dataclasses import replace
 from causalverify.references import DesignError
 from causalverify.references.data import Term
 from causalverify.references.graph import Graph, Nodes, Roles
-from causalverify.references.key import roles_of
+from causalverify.references.key import indispensable, roles_of
 from causalverify.references.syntax import quote
 from causalverify.verify.score.design.roles import Pair
 from causalverify.verify.score.design.spans import control_terms, outside, shared_rows, together
@@ -32,17 +32,18 @@ class OnGraph:
 
     def still_needed(self, missing: list[Term]) -> list[Term]:
         """Of the reference's controls that the design lacks, those that it cannot do without."""
-        unknown = [term for term in missing if not self.knows(term)]
+        fixed = indispensable(self._pair.wanted, self._graph, self._pair.data)
+        kept = [term for term in missing if term.columns & fixed or not self.knows(term)]
         held = self._held - self.harmful
         if self._graph.identifies(replace(self._roles, controls=held)):
-            return unknown
+            return kept
         everything = held | self._wanted.controls
         alone = (
             term
             for term in missing
             if not self._graph.identifies(replace(self._roles, controls=everything - term.columns))
         )
-        return list(alone) + unknown or missing
+        return list(alone) + kept or missing
 
     @property
     def _roles(self) -> Roles:
