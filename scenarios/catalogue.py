@@ -5,7 +5,7 @@ from pathlib import Path
 from causalverify import InputError
 from causalverify.scenarios.spec import FILE_NAME, nearest
 
-# It rises whenever a shipped scenario's data, prompt or key changes. A test holds their hashes.
+# It rises when a shipped scenario's story or key is mended. Its data never change, and a test holds their hashes.
 CATALOGUE_VERSION = 1
 
 _SHIPPED = (Path(__file__).parent / "shipped", Path(__file__).parent / "generated")

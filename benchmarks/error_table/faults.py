@@ -157,7 +157,8 @@ def _donors(plan: Plan) -> Iterator[Fault]:
 
 def _stocks(plan: Plan) -> Iterator[Fault]:
     yield _fault("naive_comparison", plan.but(benchmark="zero"))
-    yield from (_fault("wrong_convention", plan.but(benchmark=name)) for name in ("market", "mean"))
+    yield _fault("wrong_convention", plan.but(benchmark="market"))
+    yield _fault("wrong_convention", plan.but(benchmark="mean"), "omitted_controls")
     yield _fault("wrong_scale", plan.but(summary="mean()"))
     yield _fault("wrong_window", plan.but(event_window=(0, 0)))
     yield _fault("wrong_window", plan.but(estimation_window=(-999, 999)))

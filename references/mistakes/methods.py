@@ -1,5 +1,6 @@
 """Mistakes with an instrument or a threshold."""
 
+import itertools
 from collections.abc import Iterator
 
 from causalverify.references.analysis import Analysis
@@ -53,7 +54,9 @@ def discontinuity_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake
         remedy = f"The task fixes the bandwidth at {width:g}"
         for other in (None, width / 2, width * 2):
             what = f"the estimate with a bandwidth {f'of {other:g}' if other else 'chosen from the data'}"
-            yield Mistake("wrong_convention", what, remedy, analysis.but(bandwidth=other, bias_bandwidth=None))
+            wider = analysis.but(bandwidth=other, bias_bandwidth=None)
+            for each in (wider, *itertools.islice(open_windows(wider), 1)):
+                yield Mistake("wrong_convention", what, remedy, each)
     if conventions.inference == "conventional":
         for held in dict.fromkeys([analysis, analysis.but(bias_bandwidth=None)]):
             remedy = "The task asks for the conventional estimate and its own standard error"

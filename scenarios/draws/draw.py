@@ -22,11 +22,12 @@ class Draw:
 
 @dataclass(frozen=True)
 class Draws:
-    """`altered` are the columns that hidden draws change."""
+    """`altered` are the columns that hidden draws change. `fresh` ones share no luck with the task's own data."""
 
     each: tuple[Draw, ...]
     altered: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    fresh: bool = False
 
 
 def seed_of(table: Table, salt: str, number: int, attempt: int) -> int:

@@ -13,7 +13,7 @@ from causalverify.scenarios.task import Problem, Task
 
 def fresh_draws(task: Task, generator: Generator, problem: Problem, count: int, salt: str) -> Draws:
     hidden = tuple(_draw(task, generator, problem, number, salt) for number in range(1, count))
-    return Draws(hidden, tuple(problem.table.data.columns))
+    return Draws(hidden, problem.table.data.columns, fresh=True)
 
 
 def design_faults(generator: Generator, reference: Analysis, data: Data) -> list[str]:

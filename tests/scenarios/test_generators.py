@@ -113,7 +113,7 @@ def test_extreme_parameters_load_or_are_refused_clearly(tmp_path, name):
             outcomes.append(load_task(write_scenario(tmp_path / key, name, **{key: 2 if key != "horizon" else 99})).id)
         except TaskError as error:
             outcomes.append(error.field)
-    assert outcomes and all(each in fields or each == "generator" for each in outcomes)
+    assert outcomes and all(each.removeprefix("generator.") in {*fields, "generator"} for each in outcomes)
 
 
 def test_no_eligible_draw_is_an_error_of_the_task(tmp_path):

@@ -13,7 +13,7 @@ from causalverify.verify.run import Options, verify
 def ols(formula, **options):
     def analysis(frame):
         fit = smf.ols(formula, frame).fit(**({"cov_type": "HC1"} | {key: make(frame) for key, make in options.items()}))
-        return fit.params.iloc[1], fit.bse.iloc[1]
+        return fit.params[formula.split()[2]], fit.bse[formula.split()[2]]
 
     return analysis
 

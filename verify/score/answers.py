@@ -12,6 +12,7 @@ from causalverify.scenarios.draws import Draws
 from causalverify.scenarios.task import Problem
 
 _FITS_KEPT = 4096
+_ENOUGH_FRESH = 3
 
 
 class Answers:
@@ -20,6 +21,8 @@ class Answers:
         self.flags = (*flags(self.key.reference, self.data), *draws.flags)
         self.allowed: frozenset[str] = frozenset().union(*map(self.data.columns_in, self.key.allowed))
         self.has_se = problem.reference.se is not None
+        # On that many independent data sets, no two estimators agree to three digits by chance.
+        self.rules_out_chance = draws.fresh and len(draws.each) >= _ENOUGH_FRESH
         self.altered = frozenset(draws.altered)
         self._fits = functools.lru_cache(_FITS_KEPT)(self._fit)
         self._restated = functools.lru_cache(_FITS_KEPT)(self._restatements)

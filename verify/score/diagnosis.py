@@ -96,6 +96,7 @@ class Diagnosis:
         """Where a right or a rounded estimate could meet a wrong one by chance, the standard error has to fit too."""
         result, reference = self._result, self._answers.key.reference
         could_be_right = not is_fixed(reference) and result.is_near(0, self._reference)
+        could_be_right &= not self._answers.rules_out_chance
         in_doubt = result.estimate_is_coarse or could_be_right or result.is_frozen or result.loose
         if mistake.code in _ERROR_CODES:
             return self._has_error(mistake)

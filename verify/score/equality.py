@@ -18,6 +18,7 @@ BAND_SE = (0.8, 1.25)
 _CLOSED_FORM, _SEARCHED = 1e-4, 1e-3
 # Relative. The looser one is for a rounded number or, again, a search.
 _FULL_SE, _ROUNDED_SE = 1e-4, 1e-3
+_NOTHING = 1e-7
 _FULL_DIGITS = 7
 _ENOUGH_FOR_TENS = 3  # fewer whole numbers than this end in zero too often by chance
 
@@ -100,12 +101,14 @@ class Result:
             if (found := self._answers.fit(analysis, draw, thorough=thorough)) is None:
                 return None
             errors = {name: rescale(found.estimate, se)[1] for name, se in found.errors.get(kind, {}).items()}
+            # An error that is zero but for rounding, as clustering by period can make it, has no digits to compare.
+            zero = _NOTHING * self._answers.draws[draw].reference.yardstick * (rescale is _unchanged)
             gaps = {
                 name: gaps.get(name, 0) + abs(self.ses[draw] - se) / se
                 for name, se in errors.items()
                 if (not draw or name in gaps)
                 and se > 0
-                and abs(self.ses[draw] - se) <= tolerance * se + self._se_slack[draw]
+                and abs(self.ses[draw] - se) <= tolerance * se + self._se_slack[draw] + zero
             }
             if not gaps:
                 return None
