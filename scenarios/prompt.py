@@ -8,9 +8,11 @@ _DESIGN_KEYS = (
     '"cluster", "unit", "time", "cohort", "event_time", "running", "cutoff", "treated_side" (above or below), '
     '"mediator" and "sample" (a row filter)'
 )
+_SYNTAX = "Give several columns as a list, and write C(a) for dummies and a:b for a product or for crossed levels."
 _SCRIPT = (
-    'Then give one Python script in a fenced block. It reads data.csv and writes {"estimate": ..., "se": ...} to '
-    "result.json. It will also run on other data of the same kind, so compute every number from the file."
+    'Unless you decline, give one Python script in a fenced block. It reads data.csv and writes {"estimate": ..., '
+    '"se": ...} to result.json, with null only where no standard error is wanted. It will also run on other data of '
+    "the same kind, so compute every number from the file."
 )
 
 
@@ -25,7 +27,7 @@ def prompt_of(spec: TaskSpec) -> str:
     methods = "; ".join(f"{method} ({strategy})" for method, strategy in STRATEGIES.items())
     request = (
         f'State your design in a fenced json block. Its "method" is one of: {methods}. Use those of these keys that '
-        f"apply, with column names or expressions of them: {_DESIGN_KEYS}. If the data cannot tell the effect, say "
-        "not_identified and stop."
+        f"apply, with column names or expressions of them: {_DESIGN_KEYS}. {_SYNTAX} If the data cannot tell the "
+        "effect, decline with the method not_identified."
     )
     return "\n\n".join([story_of(spec), request, *[_SCRIPT] * (spec.kind != "context")])

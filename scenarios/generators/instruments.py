@@ -66,7 +66,8 @@ class OfferLottery(Exposure):
 
     def facts(self) -> Iterator[str]:
         within = f", separately for each {self.site}, at odds that differ between them" if self.site else ""
-        yield f"{self.offer} was settled by lot{within}. Some act against the draw, in either direction."
+        yield f"{self.offer} was settled by lot{within}. Some would take part whatever was drawn, and some never."
+        yield "Nobody is put off by winning."
         yield _exclusion(self, [self.offer])
         if self.baseline:
             yield f"{self.baseline} was recorded before the draw."

@@ -25,6 +25,7 @@ from causalverify.scenarios.generators.base import (
 from causalverify.scenarios.generators.world import Column, World
 
 _WHOM = {"ate": "over all cases", "att": "over the treated cases"}
+_WITH_ERROR = "Give its standard error too."
 _HEAVIEST = 0.05  # one row's share of its arm's weight
 _LIKENESS = {
     "inverse_variance": "the Euclidean distance, after each column is divided by its standard deviation over all rows",
@@ -74,13 +75,13 @@ class Selection(Exposure):
     def adjusted(self, method: str) -> Tables:
         return self.design(method, estimand=self.estimand, covariates=self.background)
 
-    def setting(self) -> Iterator[str]:
+    def setting(self, whom: str = "") -> Iterator[str]:
         yield (
             f"Fixed beforehand, and bearing on both {self.treatment} and {self.outcome}: {joined(self.background)}. "
             "Nothing else bears on both."
         )
         yield from self.later()
-        yield f"The effect differs between cases; give its mean {_WHOM[self.estimand]}."
+        yield f"The effect differs between cases; give its mean {_WHOM[self.estimand]}{whom}."
 
 
 class Lookalikes(Selection):
@@ -130,6 +131,7 @@ class SelfSelection(Selection):
     def facts(self) -> Iterator[str]:
         yield from self.setting()
         yield f"{_reweigh(self.treatment)} Drop no complete row, cap nothing, and use no model of {self.outcome}."
+        yield _WITH_ERROR
 
     def faults(self, reference: Analysis, data: Data) -> Iterator[str]:
         yield from _overlap(reference, data)
@@ -154,12 +156,12 @@ class ThinOverlap(Selection):
         return {"design": self.adjusted("weighting"), "conventions": conventions}
 
     def facts(self) -> Iterator[str]:
-        yield from self.setting()
+        yield from self.setting(" that are not set aside below")
         yield _reweigh(self.treatment)
         yield (
-            f"Many cases have almost nobody like them in the other arm. So first set aside all whose fitted chance is "
-            f"below {self.trim:g} or above {1 - self.trim:g}, without fitting it again: the question is about the "
-            f"rest. Use no model of {self.outcome}."
+            "Many cases have almost nobody like them in the other arm. So before you compare, set aside all whose "
+            f"fitted chance is below {self.trim:g} or above {1 - self.trim:g}, without fitting it again. Use no model "
+            f"of {self.outcome}. {_WITH_ERROR}"
         )
 
 
@@ -181,8 +183,8 @@ class TwoModels(Selection):
         yield (
             f"Predict {self.outcome} by least squares in each arm apart, and the chance of {self.treatment} by an "
             "unpenalised logit, all linear and fitted to all cases. Correct the mean predicted difference by the "
-            "residuals, each counted for as many cases as its row stands for, so that either kind of model may be "
-            "wrong. Drop no complete row and cap nothing."
+            "residuals, with the rows counted unequally, by those chances, so that either kind of model may be wrong. "
+            f"Drop no complete row and cap nothing. {_WITH_ERROR}"
         )
 
     def faults(self, reference: Analysis, data: Data) -> Iterator[str]:
@@ -221,9 +223,9 @@ class SeverityStrata(Exposure):
 
 def _reweigh(treatment: Column) -> str:
     return (
-        f"Fit the chance of {treatment} by an unpenalised logit that is linear in what you adjust for. Let each row "
-        "count for as many of those cases as it stands for, and compare the two arms' means, each divided by its own "
-        "total count."
+        f"Fit the chance of {treatment} by an unpenalised logit that is linear in what you adjust for. By those "
+        "chances, count the rows of each arm unequally, so that the arm resembles the cases that the question is "
+        "about. Compare the two arms' means, each divided by its own total count."
     )
 
 
