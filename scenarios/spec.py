@@ -125,7 +125,8 @@ def _generated(table: dict[str, Any], file: Path) -> dict[str, Any]:
         raise TaskError(file, key, "the generator supplies it, so that the two cannot disagree; remove it")
     name = table["generator"].get("name") if isinstance(table["generator"], dict) else None
     if not isinstance(name, str) or name not in GENERATORS:
-        raise TaskError(file, "generator.name", f"it is {name!r:.80}; choose from {', '.join(GENERATORS)}")
+        given = "missing" if name is None else f"{name!r:.80}"
+        raise TaskError(file, "generator.name", f"it is {given}; choose from {', '.join(GENERATORS)}")
     generator = validate(GENERATORS[name], table["generator"], file, "generator")
     story = {key: _filled(table.get(key, ""), generator, file, key) for key in ("question", "context")}
     story["context"] = f"{story['context']}\n\n{generator.brief()}".strip()

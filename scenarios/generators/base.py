@@ -56,8 +56,8 @@ class Generator(BaseModel):
         sentences = list(self.facts())
         if any(column.gaps for column in self.columns()):
             sentences.append(
-                "Some cells are empty, for reasons unrelated to anything else: use every row that has the values "
-                "which your analysis needs."
+                "Some cells are empty, for reasons unrelated to anything else. Fill none in, and use in every step "
+                "just the rows that have all the values which your analysis needs."
             )
         return " ".join([*sentences, f"Report the effect in the units of {self.outcome}{self.per_dose()}."])
 

@@ -67,7 +67,7 @@ class TangledControls(Exposure):
             f"{self.root} sways {self.treatment}. It also shapes {self.branch}, and reaches {self.outcome} in no other "
             f"way. {self.echo} was recorded beforehand too, and has no effect on anything: it reflects two unrecorded "
             f"and unrelated things, of which one sways {self.treatment} alone and the other {self.outcome} alone. "
-            "Nothing else bears on both."
+            f"Nothing else bears on both, and {self.treatment} leaves {self.branch} unchanged."
         )
         yield from self.later()
         yield "Give the mean effect over all cases, by any sound method." if self.any_method else f"{LINEARLY} {ROBUST}"
