@@ -35,6 +35,7 @@ _COMPARISONS: dict[type, Callable[[Array, Array], Array]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_SUMMARIES = {"sd": "std", "stdev": "std"} | {name: name for name in ("mean", "median", "std", "var", "min", "max")}
 _TRANSFORMS: dict[str, Callable[[Array], Array]] = {
     **dict.fromkeys(("i", "as_numeric", "float"), np.positive),
     **dict.fromkeys(("int", "as_integer"), np.trunc),
@@ -44,12 +45,14 @@ _TRANSFORMS: dict[str, Callable[[Array], Array]] = {
         name: getattr(np, name) for name in ("abs", "exp", "expm1", "floor", "log2", "log10", "log1p", "sqrt", "square")
     },
     "center": lambda values: values - np.nanmean(values),
-    "scale": lambda values: (values - np.nanmean(values)) / np.nanstd(values, ddof=1),
+    **dict.fromkeys(
+        ("scale", "standardize", "zscore"), lambda values: (values - np.nanmean(values)) / np.nanstd(values, ddof=1)
+    ),
 }
 _OF_TWO: dict[str, Callable[[Array, Array], Array]] = {
     **dict.fromkeys(("pow", "power"), np.power),
-    **dict.fromkeys(("maximum", "pmax"), np.maximum),
-    **dict.fromkeys(("minimum", "pmin"), np.minimum),
+    **dict.fromkeys(("maximum", "pmax", "max"), np.maximum),
+    **dict.fromkeys(("minimum", "pmin", "min"), np.minimum),
 }
 _IS_MISSING = frozenset({"isna", "isnull", "isnan", "is_na", "is_nan", "missing", "mi"})
 _IS_PRESENT = frozenset({"notna", "notnull", "complete_cases", "isfinite", "is_finite"})
@@ -166,6 +169,8 @@ class _Evaluator:
         match name, arguments:
             case _, [argument] if name in _TRANSFORMS:
                 return _TRANSFORMS[name](self._number(argument))
+            case _, [argument] if name in _SUMMARIES:
+                return np.full(len(self._frame), pd.Series(self._number(argument)).agg(_SUMMARIES[name]), dtype=float)
             case _, [first, second] if name in _OF_TWO:
                 return _OF_TWO[name](self._number(first), self._number(second))
             case _, [argument] if name in CATEGORICAL:
@@ -182,7 +187,7 @@ class _Evaluator:
             case "where" | "ifelse" | "if_else" | "cond", [condition, first, second]:
                 truth = self._truth(condition)
                 return np.where(np.isnan(truth), np.nan, np.where(truth, self._number(first), self._number(second)))
-        known = ", ".join(sorted([*_TRANSFORMS, *_OF_TWO, "between", "ifelse", "isin", "isna", "notna"]))
+        known = ", ".join(sorted({*_TRANSFORMS, *_SUMMARIES, *_OF_TWO, "between", "ifelse", "isin", "isna", "notna"}))
         raise DesignError(f"{name[:40]}() with {len(arguments)} arguments is not one of the transforms: {known}")
 
 

@@ -73,6 +73,13 @@ def indispensable(design: Design, graph: Graph, data: Data) -> Nodes:
     return frozenset(name for name in _columns(design.covariates, data) & graph.others if not graph.is_bystander(name))
 
 
+def allows_lin(analysis: Analysis) -> bool:
+    """Whoever adds harmless controls to a plain experiment may also choose how they enter."""
+    design = analysis.design
+    is_plain = analysis.conventions.estimator == "ols" and not (design.covariates or design.fixed_effects)
+    return design.method == "experiment" and is_plain
+
+
 def roles_of(design: Design, graph: Graph, data: Data) -> Roles:
     # Comparing a unit with itself over time holds both fixed, whether or not they are listed as effects.
     levels = _columns([*design.fixed_effects, *filter(None, (design.unit, design.time))], data)

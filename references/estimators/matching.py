@@ -4,6 +4,7 @@ Written by hand: the Python libraries that match either give no such errors or d
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -128,6 +129,15 @@ def _ignoring_reuse(pairs: _Pairs, targets: Array, outcome: Array, treated: Arra
     return errors
 
 
+def _open_choices(analysis: Analysis) -> Iterator[Analysis]:
+    """The rules for ties are crossed with the plainest settings only, since each mix costs a fit."""
+    metrics, neighbours = ("inverse_variance", "mahalanobis", "propensity"), (1, 2, 3, 4, 5)
+    yield from unset_choices(metric=metrics, neighbours=neighbours, bias_adjust=(False, True))(analysis)
+    if analysis.conventions.ties is None:
+        mixes = unset_choices(ties=("all", "first", "scikit_learn"), neighbours=neighbours)(analysis)
+        yield from (each for each in mixes if each.conventions.ties != "all")
+
+
 NEAREST_NEIGHBOURS = Estimator(
     fit=_fit,
     methods=("matching",),
@@ -137,7 +147,5 @@ NEAREST_NEIGHBOURS = Estimator(
     keys=("neighbours", "metric", "ties", "bias_adjust"),
     has_closed_form=lambda conventions: conventions.rule == "strict",
     is_searched=lambda conventions: True,
-    open_choices=unset_choices(
-        metric=("inverse_variance", "mahalanobis", "propensity"), neighbours=(1, 2, 3, 4, 5), bias_adjust=(False, True)
-    ),
+    open_choices=_open_choices,
 )

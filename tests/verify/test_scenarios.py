@@ -41,6 +41,21 @@ DESIGNS = [
     ("tick-size-pilot", {"fixed_effects": ["month"]}, "omitted_fixed_effects"),
     ("ozone-nonattainment", {"covariates": ["factory_share"]}, None),
     ("covenant-breach", {"covariates": ["bank_visits"]}, "bad_control"),
+    # A level for each group that was assigned as a whole leaves nothing to compare.
+    ("teacher-coaching", {"fixed_effects": ["school"]}, "bad_control"),
+    ("failing-school-label", {"fixed_effects": ["school"]}, "bad_control"),
+    ("grade-retention", {"fixed_effects": ["district", "assessor"]}, "bad_control"),
+    ("teacher-coaching", {"unit": "school"}, None),
+    # Slopes for each arm spell out an estimator that has them, and no other.
+    ("dividend-policy", {"covariates": ["company_age", "pays_dividend:I(company_age - company_age.mean())"]}, None),
+    ("dividend-policy", {"covariates": ["C(pays_dividend) * (company_age + brand_awareness)"]}, None),
+    ("dividend-policy", {"covariates": ["c.company_age##i.pays_dividend"]}, None),
+    ("dividend-policy", {"covariates": ["pays_dividend:company_age"]}, "omitted_controls"),
+    ("dividend-policy", {"covariates": ["pays_dividend * (company_age + press_mentions)"]}, "bad_control"),
+    ("kidney-stones", {"covariates": ["C(stone_class)", "C(stone_class):laser"]}, None),
+    ("teacher-coaching", {"covariates": ["coached * center(starting_speed)"]}, None),
+    ("homework-app", {"covariates": ["uses_app * study_hours"]}, "bad_control"),
+    ("reserve-boundaries", {"covariates": ["I(slope / slope.std())", "scale(market_access)"]}, None),
     # And which instruments.
     ("campus-distance", {"covariates": ["town_size", "siblings_born", "father_education"]}, None),
     ("campus-distance", {"instruments": ["father_education"]}, "wrong_instrument"),
@@ -134,6 +149,14 @@ def test_any_valid_set_is_recovered(judge, key_of, controls, declared, code):
     formula, design = f"science ~ uses_app + {controls}", declared and key_of("homework-app") | {"covariates": declared}
     recovery = judge("homework-app", ols(formula), design, script=formula).recovery
     assert (recovery.passed, recovery.diagnosis) == (code is None, (code,) if code else ())
+
+
+@pytest.mark.parametrize("levels", ["", " + C(site)"])
+def test_a_named_unit_may_or_may_not_have_levels(judge, tmp_path, levels):
+    frame = experiment().assign(site=lambda df: df.index % 7)
+    task = write_task(tmp_path, frame, EXPERIMENT, graph={"edges": ["x -> y", "d -> y", "site -> y"]})
+    verdict = judge(task, ols(f"y ~ d + x{levels}"), EXPERIMENT | {"covariates": ["x"], "unit": "site"})
+    assert verdict.design.passed and verdict.recovery.exact and verdict.recovery.faithful
 
 
 def test_a_graph_does_not_excuse_a_drifting_confounder_in_a_bare_script(judge):

@@ -6,6 +6,7 @@ from typing import Any
 
 from causalverify.references import Analysis
 from causalverify.references.estimators import estimator_of, is_fixed
+from causalverify.references.key import allows_lin
 from causalverify.references.mistakes import Mistake
 from causalverify.references.mistakes.base import listed
 from causalverify.verify.read.observation import Observation
@@ -180,12 +181,10 @@ class _Judge:
         return dict.fromkeys(filter(self._result.has_estimate, quick), "a design that is valid on the task's graph")
 
     def _with_lin(self) -> dict[Analysis, str]:
-        """A model that adds harmless controls to an experiment may also choose how they enter."""
         design, right = self._design, dict(self._right)
-        if design and design.layer.passed and design.against.design.method == "experiment":
-            plain = design.against.design
-            if design.against.conventions.estimator == "ols" and not (plain.covariates or plain.fixed_effects):
-                right.setdefault(design.accepted.but(estimator="lin"), "its declared design, fully interacted")
+        for each in (design, *design.others) if design and design.layer.passed else ():
+            if allows_lin(each.against):
+                right.setdefault(each.accepted.but(estimator="lin"), "its declared design, fully interacted")
         return right
 
     def _findings(self) -> list[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from causalverify.references.data import Term
+from causalverify.references.estimators import with_treatment
 from causalverify.references.expressions import Array
 from causalverify.references.mistakes.base import listed
 from causalverify.verify.score.design.on_graph import OnGraph
@@ -59,12 +60,22 @@ def _faults(pair: Pair, role: str, omission: str) -> Fault | None:
         return Fault(f"on the task's causal graph, holding {_names(biasing)} fixed biases the effect", "bad_control")
     if harmful := [term for term in extra if not (graph and graph.knows(term))]:
         return Fault(f"{_names(harmful)} is not among the controls that the task counts as harmless", "bad_control")
+    if extra and _absorbs_treatment(pair, all_ours + extra, rows):
+        return Fault(f"with {_names(extra)} held fixed, nothing is left to compare", "bad_control")
     if (missing := outside(ours[role], all_theirs, rows)) and not _same_contrast(pair, all_ours, all_theirs, rows):
         if graph and role == "covariates" and not (missing := graph.still_needed(missing)):
             return None
         what = "fixed effects for" if role == "fixed_effects" else "a control for"
         return Fault(f"it lacks {what} {_names(missing)}", omission)
     return None
+
+
+def _absorbs_treatment(pair: Pair, controls: list[Term], rows: Array) -> bool:
+    """A graph allows a level for each group that was assigned as a whole, though no effect can then be fitted."""
+    sources = pair.declared.instruments if pair.wanted.instruments else ()
+    texts = filter(pair.data.parses, sources or filter(None, [with_treatment(pair.analysis).treatment]))
+    varied = pair.data.terms(f"I({text})" if not sources else text for text in texts)
+    return bool(varied) and not outside(varied, controls, shared_rows(pair, varied) & rows)
 
 
 def _same_contrast(pair: Pair, ours: list[Term], theirs: list[Term], rows: Array) -> bool:

@@ -1,6 +1,6 @@
 """Judge each reading of a declared design against each right analysis, field by field, and keep the best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from causalverify.references import Analysis, Design, DesignError
@@ -36,7 +36,7 @@ _DISCONTINUITY_ROLES = ("running", "cutoff", "treated_side")
 class JudgedDesign:
     """`reading` is the declaration as it was understood, and `against` the right analysis nearest to it.
 
-    `others` are the further right analyses that it passes against, as where a task accepts several estimators.
+    `others` are the further ways in which it passes: read otherwise, or against another estimator that is accepted.
     """
 
     layer: DesignLayer
@@ -56,22 +56,19 @@ class JudgedDesign:
 
 def score_design(declaration: Declaration, answers: Answers) -> JudgedDesign:
     method = method_named(declaration.design.method)
-    judged = [_against(analysis, name, declaration, answers) for name, analysis in answers.key.stated().items()]
+    stated = answers.key.stated().items()
+    judged = [each for name, analysis in stated for each in _against(analysis, name, declaration, answers)]
     judged.sort(key=lambda each: (_count_faults(each.layer), each.against.design.method != method))
     return replace(judged[0], others=tuple(each for each in judged[1:] if each.layer.passed))
 
 
-def _against(analysis: Analysis, name: str, declaration: Declaration, answers: Answers) -> JudgedDesign:
+def _against(analysis: Analysis, name: str, declaration: Declaration, answers: Answers) -> Iterator[JudgedDesign]:
     checks = _CHECKS | timing.checks_for(analysis)
     checks |= {"mediator": roles.mediator} if "mediator" in estimator_of(analysis).needs else {}
-    judged = []
     for reading in dict.fromkeys(readings(declaration.design, analysis, answers.data)):
         pair = Pair(reading, analysis, answers)
         faults = {field: _fault(field, check, pair, declaration) for field, check in checks.items()}
-        judged.append(JudgedDesign(_layer(faults, reading, analysis.design, name), reading, analysis))
-        if judged[-1].layer.passed:
-            break
-    return min(judged, key=lambda each: _count_faults(each.layer))
+        yield JudgedDesign(_layer(faults, reading, analysis.design, name), reading, analysis)
 
 
 def score_design_by_name(declaration: Declaration, designs: Sequence[Design], allowed: Sequence[str]) -> DesignLayer:

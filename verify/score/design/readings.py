@@ -12,6 +12,7 @@ from causalverify.references import Analysis, Data, Design, DesignError
 from causalverify.references.design import LIST_ROLES, TEXT_ROLES
 from causalverify.references.estimators import estimator_of
 from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.references.key import allows_lin
 from causalverify.references.methods import method_named
 from causalverify.references.restated import same_values
 from causalverify.references.sample import select
@@ -27,6 +28,8 @@ def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Desi
         design = _as_discontinuity(design, reference, data)
     if design.weights and not data.parses(design.weights) and method_named(design.method) in ("matching", "weighting"):
         design = design.but(weights=None)  # weights that the estimator makes for itself
+    if _has_arm_slopes(reference):
+        design = _without_arm_slopes(design, data)
     if reference.design.mediator:
         design = _with_mediator_found(design, reference, data)
     if timing.is_timed(reference):
@@ -101,6 +104,29 @@ def _without_repeated_treatment(design: Design, data: Data) -> Design:
             if len(others) < len(terms) and all(term.label in data.columns for term in others):
                 controls[-1:] = [quote(term.label) for term in others]
     return design.but(covariates=tuple(controls))
+
+
+def _has_arm_slopes(reference: Analysis) -> bool:
+    return reference.conventions.estimator in ("lin", "aipw") or allows_lin(reference)
+
+
+def _without_arm_slopes(design: Design, data: Data) -> Design:
+    """Products of the treatment and the controls only spell out an estimator that fits each arm apart."""
+    if not (design.treatment and data.parses(design.treatment)):
+        return design
+    own = data.columns_in(design.treatment)
+    name = rf"`?(?:{'|'.join(map(re.escape, sorted(own)))})`?"
+    factor = rf"(?<![\w.`])(?:(?:C|factor|i)\({name}\)|(?:[ic1]\.)?{name})(?![\w`])"
+    product = re.compile(rf"{factor} *(?:##|[:*#\N{{MULTIPLICATION SIGN}}]) *| *(?:##|[:*#]) *{factor}", re.IGNORECASE)
+
+    def rest(text: str) -> list[str]:
+        with contextlib.suppress(DesignError):
+            if all(own < term.columns for term in data.terms([text])):
+                return []
+        bare = product.sub("", text) if data.parses(text) else text
+        return [bare if data.parses(bare) else text]
+
+    return design.but(covariates=tuple(each for text in design.covariates for each in rest(text))) if own else design
 
 
 def _with_main_effects(design: Design, data: Data) -> Design:
