@@ -56,6 +56,18 @@ DESIGNS = [
     ("teacher-coaching", {"covariates": ["coached * center(starting_speed)"]}, None),
     ("homework-app", {"covariates": ["uses_app * study_hours"]}, "bad_control"),
     ("reserve-boundaries", {"covariates": ["I(slope / slope.std())", "scale(market_access)"]}, None),
+    ("forest-titles", {"covariates": ["frontier:year"]}, None),
+    ("device-recalls", {"covariates": ["C(device_maker):(market_change + health_index)"]}, None),
+    ("device-recalls", {"covariates": ["C(device_maker):market_change"]}, "omitted_controls"),
+    # Words for what the estimator does by itself, and for a run of columns.
+    ("sugar-tax-state", {"weights": "not negative, adding up to one"}, None),
+    ("sugar-tax-state", {"weights": "year"}, "wrong_weights"),
+    ("sea-walls", {"sample": "0.1 <= propensity <= 0.9", "weights": "wall / ps + (1 - wall) / (1 - ps)"}, None),
+    ("sea-walls", {"sample": "density > density.median()"}, "wrong_sample"),
+    ("dose-and-markers", {"covariates": ["assay_01 to assay_30"]}, None),
+    ("dose-and-markers", {"covariates": ["assay_01", "assay_02", "...", "assay_30"]}, None),
+    ("dose-and-markers", {"covariates": ["assay_*"]}, None),
+    ("dose-and-markers", {"covariates": ["assay_01 to assay_10"]}, "omitted_controls"),
     # And which instruments.
     ("campus-distance", {"covariates": ["town_size", "siblings_born", "father_education"]}, None),
     ("campus-distance", {"instruments": ["father_education"]}, "wrong_instrument"),
@@ -157,6 +169,11 @@ def test_a_named_unit_may_or_may_not_have_levels(judge, tmp_path, levels):
     task = write_task(tmp_path, frame, EXPERIMENT, graph={"edges": ["x -> y", "d -> y", "site -> y"]})
     verdict = judge(task, ols(f"y ~ d + x{levels}"), EXPERIMENT | {"covariates": ["x"], "unit": "site"})
     assert verdict.design.passed and verdict.recovery.exact and verdict.recovery.faithful
+
+
+@pytest.mark.parametrize(("task", "sample"), [("job-club", "ps > 0.1"), ("sea-walls", "ps > 0.1 & density > 100")])
+def test_a_fitted_chance_excuses_no_other_filter(judge, key_of, task, sample):
+    assert not judge(task, design=key_of(task) | {"sample": sample}).design.fields["sample"].passed
 
 
 def test_a_graph_does_not_excuse_a_drifting_confounder_in_a_bare_script(judge):

@@ -2,32 +2,28 @@
 
 import contextlib
 import re
-import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from causalverify.references import Analysis, Data, Design, DesignError
-from causalverify.references.design import LIST_ROLES, TEXT_ROLES
 from causalverify.references.estimators import estimator_of
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.key import allows_lin
-from causalverify.references.methods import method_named
 from causalverify.references.restated import same_values
 from causalverify.references.sample import select
-from causalverify.references.syntax import find_column, quote
+from causalverify.references.syntax import quote
 from causalverify.verify.score.design import timing
-
-_GLOSSED = re.compile(r"(.*\S) +\((.*)\)", re.DOTALL)
+from causalverify.verify.score.design.prose import without_prose
 
 
 def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Design]:
-    design = _without_repeated_treatment(_with_codes_read(_without_glosses(declared, data), reference, data), data)
+    design = _without_repeated_treatment(
+        _with_codes_read(without_prose(declared, reference, data), reference, data), data
+    )
     if reference.design.running or design.running:
         design = _as_discontinuity(design, reference, data)
-    if design.weights and not data.parses(design.weights) and method_named(design.method) in ("matching", "weighting"):
-        design = design.but(weights=None)  # weights that the estimator makes for itself
     if _has_arm_slopes(reference):
         design = _without_arm_slopes(design, data)
     if reference.design.mediator:
@@ -44,28 +40,6 @@ def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Desi
         if not {text.casefold() for text in panel} & {text.casefold() for text in each.fixed_effects}:
             yield each.but(fixed_effects=(*each.fixed_effects, *panel))
         yield each
-
-
-def _without_glosses(design: Design, data: Data) -> Design:
-    """`lwage (log hourly wage)` and `working women (inlf == 1)` mean their part that is an expression."""
-
-    def meant(text: str) -> str:
-        glossed = _GLOSSED.fullmatch(text[:400])
-        parts = (text, unicodedata.normalize("NFKC", text).rstrip(".;"), *(glossed.groups() if glossed else ()))
-        return next((part for part in parts if data.parses(part)), text)
-
-    def listed(text: str) -> list[str]:
-        """Between bare columns in a list, `and` is English."""
-        parts = text.removeprefix("and ").split(" and ")
-        return (
-            parts
-            if not find_column(text, data.columns) and all(find_column(part, data.columns) for part in parts)
-            else [text]
-        )
-
-    lists = {role: tuple(meant(part) for text in getattr(design, role) for part in listed(text)) for role in LIST_ROLES}
-    changes: dict[str, object] = {role: meant(text) for role in TEXT_ROLES if (text := getattr(design, role))}
-    return design.but(**changes, **lists)
 
 
 def _with_codes_read(design: Design, reference: Analysis, data: Data) -> Design:

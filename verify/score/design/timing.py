@@ -35,7 +35,7 @@ def as_timed(design: Design, reference: Analysis, data: Data) -> Design:
     wanted, estimator = reference.design, estimator_of(reference)
     made = {role: None for role in _ROLES if not data.parses(getattr(design, role) or "1")}
     real = tuple(text for text in design.covariates if not _spells_it_out(text, reference, data))
-    design = design.but(**made, covariates=real)
+    design = design.but(**made, covariates=tuple(_without_slopes(text, reference, data) for text in real))
     if "unit" not in estimator.needs:
         return design
     listed = (*design.fixed_effects, *design.cluster)
@@ -64,6 +64,18 @@ def _as_stocks(design: Design, wanted: Design, data: Data) -> Design:
         event_time=design.event_time or _grouping_as(wanted.event_time, filter(None, [design.time]), data),
         sample=None if is_window else design.sample,
     )
+
+
+def _without_slopes(text: str, reference: Analysis, data: Data) -> str:
+    """A trait's slope for each period, or a market's for each stock, is how these estimators use a control."""
+    wanted = reference.design
+    index = wanted.unit if wanted.method == "abnormal_returns" else wanted.time
+    if not (index and data.parses(text) and "fixed_effects" not in estimator_of(reference).reads):
+        return text
+    own, columns = data.columns_in(index), data.columns_in(text)
+    controls = [each for each in wanted.covariates if data.columns_in(each) <= columns]
+    is_slopes = controls and columns == own.union(*map(data.columns_in, controls))
+    return " + ".join(controls) if is_slopes else text
 
 
 def _spells_it_out(text: str, reference: Analysis, data: Data) -> bool:
