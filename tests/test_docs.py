@@ -62,4 +62,7 @@ def test_every_known_mistake_is_explained():
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
         headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(), re.M)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (path, anchor)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-").replace("'", "") for heading in headings], (
+            path,
+            anchor,
+        )

@@ -96,8 +96,8 @@ def test_too_many_terms_are_refused(texts):
 
 @pytest.mark.parametrize("template", ["between({}, 0, 1)", "(0 <= {} <= 1)", "({} in [0, 1, 2])", "isin({}, [0, 1])"])
 def test_nesting_reads_a_column_once(template, monkeypatch):
-    reads, read, text = [], expressions._read, "y"
-    monkeypatch.setattr(expressions, "_read", lambda column: reads.append(column) or read(column))
+    reads, read, text = [], expressions.Columns.__getitem__, "y"
+    monkeypatch.setattr(expressions.Columns, "__getitem__", lambda own, name: reads.append(name) or read(own, name))
     for _ in range(8):
         text = template.format(text)
     assert DATA.keeps(text).all()

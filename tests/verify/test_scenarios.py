@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
+from rdrobust import rdrobust
 from support import EXPERIMENT, causalverify, experiment, verdicts, write_files, write_task
 
 from causalverify.verify.run import Options, verify
@@ -215,6 +216,16 @@ def test_two_way_effects_under_staggering_are_faithful_and_wrong(judge):
     design = ROLLOUT | {"method": "did", "treatment": "app_active", "cluster": "city"}
     recovery = judge("ride-hailing-entry", analysis, design).recovery
     assert (recovery.passed, recovery.faithful, recovery.diagnosis) == (False, True, ("twfe_under_staggering",))
+
+
+@pytest.mark.parametrize(("row", "diagnosis"), [(2, ()), (0, ("wrong_convention",))])
+def test_a_ruled_out_convention_fails_under_any_variance(judge, row, diagnosis):
+    def analysis(frame):
+        fit = rdrobust(frame.log_spending, frame.left_vote, c=50, vce="hc1")
+        return fit.coef.iloc[row, 0], fit.se.iloc[row, 0]
+
+    recovery = judge("mayors-party", analysis, script="rdrobust(y, x, vce='hc1')").recovery
+    assert (recovery.passed, recovery.diagnosis) == (not diagnosis, diagnosis)
 
 
 def test_a_random_estimator_is_said_to_be_judged_by_the_band(judge):

@@ -54,7 +54,8 @@ class Diagnosis:
 
     def of_estimate(self, right: Sequence[Analysis], declared: Sequence[Mistake]) -> list[Finding]:
         """For a result whose estimate is that of no right analysis. `declared` are the faults of its own design."""
-        for candidates in (*(wrong_estimates(analysis, self.scope) for analysis in right), declared):
+        starts = [*right, *(each for analysis in right for each in self._with_named_variance(analysis))]
+        for candidates in (*(wrong_estimates(analysis, self.scope) for analysis in starts), declared):
             same = [each for each in candidates if self._has_wrong_estimate(each) and self._is_no_accident(each)]
             if same:
                 explained = any(each.rescale or self._has_error(each) for each in same)
@@ -92,12 +93,21 @@ class Diagnosis:
         spare = self.scope.columns(but=answers.key.columns(answers.data) | answers.altered)
         return tuple(name for name in spare if name in self.scope.mentioned)
 
+    def _with_named_variance(self, analysis: Analysis) -> Iterator[Analysis]:
+        """The variance moves a data-driven bandwidth, and so every wrong estimate too. The script says which to try."""
+        words = set(re.findall(r"\w+", self._script.casefold()))
+        for each in self._answers.variants(analysis):
+            vcov = str(each.conventions.vcov)
+            if each != analysis and each == analysis.but(vcov=vcov) and vcov.casefold() in words:
+                yield each
+
     def _is_no_accident(self, mistake: Mistake) -> bool:
         """Where a right or a rounded estimate could meet a wrong one by chance, the standard error has to fit too."""
         result, reference = self._result, self._answers.key.reference
         could_be_right = not is_fixed(reference) and result.is_near(0, self._reference)
-        could_be_right &= not self._answers.rules_out_chance
-        in_doubt = result.estimate_is_coarse or could_be_right or result.is_frozen or result.loose
+        by_chance = (could_be_right or result.loose) and not self._answers.rules_out_chance
+        is_random = result.loose and estimator_of(reference).is_random
+        in_doubt = result.estimate_is_coarse or result.is_frozen or by_chance or is_random
         if mistake.code in _ERROR_CODES:
             return self._has_error(mistake)
         if not in_doubt or self._has_error(mistake):
@@ -106,17 +116,15 @@ class Diagnosis:
 
     def _wrong_errors(self, analysis: Analysis) -> list[Finding]:
         candidates = wrong_errors(analysis, self.scope) if self._answers.has_se else ()
-        same = (each for each in candidates if self._has_estimate(each) and self._has_error(each))
+        same = (each for each in candidates if self._result.has_estimate(each.analysis) and self._has_error(each))
         return _one_for_each_code(self._about_error(each, each.what, analysis) for each in same)
-
-    def _has_estimate(self, mistake: Mistake) -> bool:
-        return self._result.has_estimate(mistake.analysis, mistake.rescale)
 
     def _has_wrong_estimate(self, mistake: Mistake) -> bool:
         play = self._result.play(mistake.analysis)
         if estimator_of(mistake.analysis).is_random and not (play or mistake.rescale):
             return False  # costly to fit, and no script has the same luck
-        return self._has_estimate(mistake) and not (play and self._is_near_reference(mistake, play.estimate))
+        is_same = self._result.has_estimate(mistake.analysis, mistake.rescale)
+        return is_same and not (play and self._is_near_reference(mistake, play.estimate))
 
     def _has_same_sandwich(self, mistake: Mistake, right: Analysis) -> bool:
         """Then only a small-sample factor differs, as with two dummies in place of a balanced panel's effects."""
