@@ -228,6 +228,18 @@ def test_a_ruled_out_convention_fails_under_any_variance(judge, row, diagnosis):
     assert (recovery.passed, recovery.diagnosis) == (not diagnosis, diagnosis)
 
 
+def test_matching_to_the_first_of_tied_rows_is_blamed_for_its_standard_error_alone(judge, key_of):
+    def analysis(frame):
+        first = frame.groupby(["stone_class", "laser"]).head(1).set_index(["stone_class", "laser"]).clearance
+        gaps = (frame.clearance - first.loc[list(zip(frame.stone_class, 1 - frame.laser, strict=True))].to_numpy()) * (
+            2 * frame.laser - 1
+        )
+        return gaps.mean(), gaps.std() / len(gaps) ** 0.5
+
+    recovery = judge("kidney-stones", analysis, key_of("kidney-stones") | {"method": "matching"}).recovery
+    assert recovery.diagnosis == ("naive_matching_se",)
+
+
 def test_a_random_estimator_is_said_to_be_judged_by_the_band(judge):
     verdict = judge(
         "hotel-prices",
