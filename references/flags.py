@@ -19,7 +19,7 @@ _WEAK_F = 10
 
 def flags(analysis: Analysis, data: Data) -> list[str]:
     by_chance = ["the estimator splits the rows by chance, so the band decides"] * estimator_of(analysis).is_random
-    return weaknesses(analysis, data) + by_chance
+    return [*weaknesses(analysis, data), *estimator_of(analysis).caveats(analysis, data), *by_chance]
 
 
 def weaknesses(analysis: Analysis, data: Data) -> list[str]:

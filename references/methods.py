@@ -58,6 +58,12 @@ _SPELLINGS = (
         r"|unconfoundedness|conditional independence"
     },
 )
+# Names that are narrower than their method's default estimator.
+_ESTIMATORS = {
+    "aipw": ("weighting", r"aipt?w|doubly robust|augmented"),
+    "sun_abraham": ("staggered_did", r"sun (and )?abraham"),
+    "imputation": ("staggered_did", r"did2s|imputation"),
+}
 # The first of a pair is fitted with the second, or is often spelled with its words.
 _INCLUDES = {("rdd", "iv"), ("abnormal_returns", "event_study"), ("synthetic_control", "did")}
 # What a name says it is not, up to the end of the clause. "No controls" disowns nothing that follows it.
@@ -79,6 +85,15 @@ def method_named(text: str) -> str | None:
     if choices and _TOOLS.search(re.split(r"\W+or\b", text[:_LONGEST].casefold())[0]):
         choices = [(tier, method) for tier, method in choices if tier <= choices[0][0]]
     return choices[0][1] if len({STRATEGIES[method] for _, method in choices}) == 1 else None
+
+
+def estimator_named(text: str) -> str | None:
+    named = (
+        name
+        for name, (method, pattern) in _ESTIMATORS.items()
+        if method_named(text) == method and re.search(rf"\b({pattern})\b", _words(text))
+    )
+    return next(named, None)
 
 
 def _words(text: str) -> str:

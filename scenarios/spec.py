@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from causalverify import InputError
 from causalverify.references.conventions import Conventions
 from causalverify.references.design import Design, Terms
-from causalverify.references.methods import STRATEGIES, method_named
+from causalverify.references.methods import STRATEGIES, estimator_named, method_named
 from causalverify.scenarios.generators import GENERATORS, Generator
 from causalverify.scenarios.generators.world import Column
 from causalverify.scenarios.text import decode
@@ -104,6 +104,15 @@ def tidy_design(table: dict[str, Any]) -> dict[str, Any]:
     return tidy | ({"method": method_named(name) or name} if isinstance(name := tidy.get("method"), str) else {})
 
 
+def with_named_estimator(table: dict[str, Any]) -> dict[str, Any]:
+    """`method = "AIPW"` chooses the estimator too, which the method's default would belie."""
+    design, conventions = table.get("design"), table.get("conventions", {})
+    if isinstance(design, dict) and isinstance(conventions, dict) and isinstance(name := design.get("method"), str):
+        named = estimator_named(name)
+        return table | {"conventions": {"estimator": named} | conventions} if named else table
+    return table
+
+
 def read_spec(file: Path) -> TaskSpec:
     try:
         table = tomllib.loads(decode(file.read_bytes()))
@@ -111,7 +120,7 @@ def read_spec(file: Path) -> TaskSpec:
         raise TaskError(file, None, f"it cannot be read ({error.strerror}); check its path and permissions") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TaskError(file, None, f"it is not valid TOML: {error}. Text needs straight quotes around it") from None
-    spec = validate(TaskSpec, _generated(table, file) if "generator" in table else table, file)
+    spec = validate(TaskSpec, _generated(table, file) if "generator" in table else with_named_estimator(table), file)
     if spec.design.method not in STRATEGIES:
         raise TaskError(
             file, "design.method", f"{spec.design.method!r} is unknown; choose from {', '.join(STRATEGIES)}"

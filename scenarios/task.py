@@ -4,19 +4,28 @@ import contextlib
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from causalverify import InputError
 from causalverify.references import Analysis, Conventions, Design, DesignError, Fit, canonical, fit
-from causalverify.references.key import Key
+from causalverify.references.key import Key, roles_of
 from causalverify.references.syntax import unknown_column
 from causalverify.scenarios.arrows import graph_of
 from causalverify.scenarios.files import read_table
 from causalverify.scenarios.packages import packaged_file, packaged_table
-from causalverify.scenarios.spec import FILE_NAME, PackagedData, TaskError, TaskSpec, read_spec, tidy_design, validate
+from causalverify.scenarios.spec import (
+    FILE_NAME,
+    PackagedData,
+    TaskError,
+    TaskSpec,
+    read_spec,
+    tidy_design,
+    validate,
+    with_named_estimator,
+)
 from causalverify.scenarios.table import Table
 
 _RULES_OUT_CORRECTION = re.compile(
@@ -95,11 +104,12 @@ def _variants(spec: TaskSpec, file: Path) -> Iterator[tuple[str, tuple[Design, C
         prefix = f"alternatives[{number}]."
         design = validate(Design, tidy_design(spec.design.model_dump() | other.design), file, f"{prefix}design")
         inherited = spec.conventions.model_dump()
-        if "estimator" in other.conventions or design.method != spec.design.method:
+        changes = with_named_estimator({"design": other.design, "conventions": other.conventions})["conventions"]
+        if "estimator" in changes or design.method != spec.design.method:
             inherited = {"rule": spec.conventions.rule}
         elif bool(design.cluster) != bool(spec.design.cluster):
             inherited["vcov"] = None
-        yield prefix, (design, validate(Conventions, inherited | other.conventions, file, f"{prefix}conventions"))
+        yield prefix, (design, validate(Conventions, inherited | changes, file, f"{prefix}conventions"))
 
 
 def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conventions]]) -> Problem:
@@ -119,7 +129,19 @@ def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conve
     alternatives = dict(zip(names, analyses[1:], strict=True))
     graph = graph_of(spec, file, table)
     key = Key(analyses[0], alternatives, spec.allow.covariates, spec.conventions.vcov is not None, graph)
+    _check_allowed(key, file, table)
     return Problem(table, key, fits[0])
+
+
+def _check_allowed(key: Key, file: Path, table: Table) -> None:
+    allowed = frozenset[str]().union(*map(table.data.columns_in, key.allowed))
+    if not (key.graph and allowed & key.graph.others):
+        return
+    roles = roles_of(key.reference.design, key.graph, table.data)
+    for name in sorted(allowed & key.graph.others) if key.graph.identifies(roles) else ():
+        if not key.graph.identifies(replace(roles, controls=roles.controls | {name})):
+            problem = f"on the causal graph, holding {name} fixed biases the effect; remove it, or mend the graph"
+            raise TaskError(file, "allow.covariates", problem)
 
 
 def table_of(spec: TaskSpec, file: Path) -> Table:

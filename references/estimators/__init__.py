@@ -15,6 +15,7 @@ from causalverify.references.estimators import (
     discontinuity,
     dynamic,
     front_door,
+    imputation,
     linear,
     machine_learning,
     matching,
@@ -34,7 +35,8 @@ ESTIMATORS: dict[str, Estimator] = {
     "event_study": dynamic.EVENT_STUDY,
     "callaway_santanna": cohorts.CALLAWAY_SANTANNA,
     "sun_abraham": dynamic.SUN_ABRAHAM,
-    "imputation": dynamic.IMPUTATION,
+    "imputation": imputation.IMPUTATION,
+    "extended_twfe": dynamic.EXTENDED_TWO_WAY,
     "ipw": weighting.INVERSE_PROBABILITY,
     "aipw": weighting.AUGMENTED,
     "synth": synthetic.SYNTHETIC_CONTROL,
@@ -58,7 +60,10 @@ def canonical(design: Design, conventions: Conventions | None = None) -> Analysi
     design = estimator.complete(design)
     _check_roles(name, design)
     _check_keys(name, conventions)
-    return Analysis(design, conventions.but(estimator=name, vcov=_vcov(name, design, conventions.vcov)))
+    design = _with_units_clustered(design, estimator, conventions.vcov)
+    analysis = Analysis(design, conventions.but(estimator=name, vcov=_vcov(name, design, conventions.vcov)))
+    estimator.check(analysis)
+    return analysis
 
 
 def default_estimator(method: str) -> str:
@@ -103,10 +108,19 @@ def fit(analysis: Analysis, data: Data, *, thorough: bool = False) -> Fit:
     return result
 
 
+def _with_units_clustered(design: Design, estimator: Estimator, vcov: str | None) -> Design:
+    """An estimator that is made for panels clusters by unit, unless the key asks for another variance."""
+    is_plain = vcov and vcov.casefold() in map(str.casefold, estimator.vcovs)
+    is_panel = "unit" in estimator.needs and "cluster" in estimator.reads
+    return design.but(cluster=(design.unit,)) if is_panel and not (design.cluster or is_plain) else design
+
+
 def _check_roles(name: str, design: Design) -> None:
     for role in ESTIMATORS[name].needs:
         if getattr(design, role) in (None, (), ""):
             raise DesignError(f"it is missing, and the estimator {name!r} needs it", role)
+    if design.outcome in design.covariates:
+        raise DesignError("it lists the outcome, which cannot explain itself; remove that", "covariates")
     for role in unread_roles(ESTIMATORS[name], design):
         raise DesignError(f"the estimator {name!r} does not use it; remove it or choose another estimator", role)
 

@@ -1,6 +1,7 @@
 """The mean cumulative abnormal return over a window of days, from a market model fitted to each stock beforehand."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -21,6 +22,8 @@ def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     if len(np.unique(stock * (len(day) + 1) + recode(day))) < len(day):
         raise DesignError("it has several rows for one day; give each event a unit of its own", "unit")
     event = _inside(day, conventions.event_window, "event_window")
+    if overhang := _overhang(day, conventions.event_window):
+        raise DesignError(f"it {overhang}; shorten it", "event_window")
     fitting = _inside(day, conventions.estimation_window, "estimation_window")
     factors, days = sample.covariates_and_dummies(), len(np.unique(day[event]))
     enough = np.bincount(stock, fitting) > factors.shape[1] + _SPARE_DAYS
@@ -50,6 +53,12 @@ def _inside(day: Array, window: tuple[int, int] | None, key: str) -> Array:
     if not (inside := (first <= day) & (day <= last)).any():
         raise DesignError(f"no row lies from day {first} to day {last}; give the first day and then the last", key)
     return np.asarray(inside)
+
+
+def _overhang(day: Array, window: tuple[int, int] | None) -> str | None:
+    first, last = window or (0, 0)
+    is_inside = day.min() <= first and last <= day.max()
+    return None if is_inside else f"reaches beyond the data, which run from day {day.min():g} to day {day.max():g}"
 
 
 def _sums(stock: Array, values: Array) -> Array:
@@ -93,6 +102,23 @@ def _in_window(analysis: Analysis) -> str:
     return f"between({analysis.design.event_time}, {first}, {last})"
 
 
+def _check(analysis: Analysis) -> None:
+    conventions = analysis.conventions
+    (first, last), (start, end) = conventions.estimation_window or (0, 0), conventions.event_window or (0, 0)
+    if first <= end and start <= last:
+        raise DesignError(
+            "it shares days with the event window, whose returns are not normal; end it earlier", "estimation_window"
+        )
+    if not analysis.design.covariates and conventions.benchmark not in ("mean", "zero"):
+        raise DesignError("it is missing; give the market's return, or set benchmark = 'mean'", "covariates")
+
+
+def _caveats(analysis: Analysis, data: Data) -> Iterator[str]:
+    day = select_with(analysis.design.but(treatment=None), data, "event_time")[1][0]
+    if overhang := _overhang(day, analysis.conventions.estimation_window):
+        yield f"the estimation window {overhang}"
+
+
 MARKET_MODEL = Estimator(
     fit=_fit,
     methods=("abnormal_returns",),
@@ -102,6 +128,8 @@ MARKET_MODEL = Estimator(
     keys=("event_window", "estimation_window", "benchmark"),
     needed_keys=("event_window", "estimation_window"),
     treated=_in_window,
+    check=_check,
+    caveats=_caveats,
     # Each stock's total is one observation, so the error is clustered by stock as it stands.
     complete=lambda design: design.but(cluster=tuple(text for text in design.cluster if text != design.unit)),
 )

@@ -44,6 +44,10 @@ class Estimator:
     other_bands: Choices = lambda analysis: ()
     # The expression for the rows whose effect is reported, where that follows from other roles than `treatment`.
     treated: Callable[[Analysis], str | None] = lambda analysis: None
+    # What a task's author should know about how it treats this data.
+    caveats: Callable[[Analysis, Data], Iterable[str]] = lambda analysis, data: ()
+    # Raises for a key that only a mistake would have.
+    check: Callable[[Analysis], None] = lambda analysis: None
     # Fills in the roles that follow from others.
     complete: Callable[[Design], Design] = lambda design: design
 

@@ -11,8 +11,8 @@ import numpy as np
 from causalverify.references.analysis import Analysis, ErrorClass, Fit
 from causalverify.references.data import Data
 from causalverify.references.design import Design, DesignError, TooLargeError
+from causalverify.references.estimators.adoption import adoptions, caveats, since_adoption
 from causalverify.references.estimators.base import Estimator, unset_choices
-from causalverify.references.estimators.dynamic import adoptions, since_adoption
 from causalverify.references.estimators.nuisance import (
     Outcome,
     Score,
@@ -129,6 +129,13 @@ def _aggregate(cells: list[_Cell], cohort: Array, aggregation: str) -> tuple[Arr
     return sizes / scale, (each * (effects - means) / scale) @ members
 
 
+def _caveats(analysis: Analysis, data: Data) -> Iterator[str]:
+    yield from caveats(analysis, data)
+    units = adoptions(analysis.design, data)[1].max() + 1
+    if dropped := units - len(_balanced(analysis.design, data).cohort):
+        yield f"{dropped} of {units} units lack a period, and are dropped"
+
+
 def _open_choices(analysis: Analysis) -> Iterator[Analysis]:
     adjustments = ("doubly_robust", "regression")[: 1 + bool(analysis.design.covariates)]
     aggregations = ("simple", "group", "dynamic", "calendar")
@@ -146,6 +153,7 @@ CALLAWAY_SANTANNA = Estimator(
     clustered_vcovs=("influence",),
     keys=("control_group", "adjustment", "aggregation", "base_period"),
     open_choices=_open_choices,
+    caveats=_caveats,
     is_searched=lambda conventions: conventions.adjustment != "regression",
     treated=lambda analysis: since_adoption(analysis.design),
     complete=lambda design: design.but(

@@ -8,8 +8,8 @@ import numpy as np
 from causalverify.references.analysis import Analysis
 from causalverify.references.conventions import Conventions
 from causalverify.references.design import DesignError
-from causalverify.references.estimators import canonical
-from causalverify.references.estimators.dynamic import reference_period
+from causalverify.references.estimators import canonical, estimator_of
+from causalverify.references.estimators.dynamic import event_time, reference_period
 from causalverify.references.mistakes.base import Mistake, Scope, ruled_out
 from causalverify.references.mistakes.specification import as_regression
 from causalverify.references.syntax import quote
@@ -27,7 +27,7 @@ _TRIPLE_TERMS = 6
 
 def staggering_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     design, conventions = analysis.design, analysis.conventions
-    if conventions.estimator not in ("callaway_santanna", "sun_abraham", "imputation"):
+    if "staggered_did" not in estimator_of(analysis).methods:
         return
     remedy = "It compares late starters with units whose effect is still changing. Compare with untreated units only"
     for covariates in dict.fromkeys([design.covariates, ()]):
@@ -59,12 +59,8 @@ def _wrong_means(analysis: Analysis) -> Iterator[Mistake]:
 def event_study_mistakes(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     if analysis.conventions.estimator != "event_study":
         return
-    since, base, target = (
-        analysis.design.event_time,
-        reference_period(analysis),
-        analysis.conventions.target_period or 0,
-    )
-    periods = [int(each) for each in np.unique(scope.data.numbers(str(since))) if each % 1 == 0]
+    since, base, target = event_time(analysis), reference_period(analysis), analysis.conventions.target_period or 0
+    periods = [int(each) for each in np.unique(scope.data.numbers(since)) if each % 1 == 0]
     periods = sorted(set(periods) - {base, target}, key=lambda each: abs(each - target))[:_MOST_PERIODS]
     remedy = f"The question asks for period {target}, against period {base}"
     for period in periods:

@@ -18,6 +18,7 @@ Background = Annotated[tuple[Measure, ...], Field(min_length=1, max_length=4)]
 
 ROBUST = "Give a standard error that does not assume equal variances."
 LINEARLY = "Fit one linear equation, with whatever you adjust for entered as it stands."
+_LARGEST_EFFECT = 5  # on the standard scale, where the ends of the range lie at 10
 _FEWEST_ROWS, _MOST_ROWS = 20, 1_000_000
 # Of each background column in turn, on the treatment and on the outcome.
 _PULLS, _PUSHES = (1, -0.5, 0.4, 0.3), (1, -0.4, -0.3, 0.3)
@@ -99,6 +100,8 @@ class Generator(BaseModel):
             raise ValueError("two columns have the same name; rename one")
         if not _FEWEST_ROWS <= self.size() <= _MOST_ROWS:
             raise ValueError(f"it would have {self.size():,} rows; give it from {_FEWEST_ROWS} to {_MOST_ROWS:,}")
+        if abs(self.effect) * self.dose_unit() > _LARGEST_EFFECT * self.outcome.unit(derived=True):
+            raise ValueError("the effect would push the outcome out of its range; lower effect, or widen the range")
         return self
 
 

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from causalverify.references import DesignError
+from causalverify.references import Data, Design, DesignError, canonical
+from causalverify.references.flags import flags
 
 COHORTS = {"method": "staggered_did", "outcome": "y", "unit": "unit", "time": "time", "cohort": "cohort"}
 EVENT = {"method": "event_study", "outcome": "y", "unit": "unit", "time": "time", "event_time": "since"}
@@ -20,6 +21,8 @@ ALL = {
     "cs with covariates": COHORTS | {"covariates": "trait", "control_group": "not_yet"},
     "sun-abraham": COHORTS | {"estimator": "sun_abraham", "cluster": "unit"},
     "imputation": COHORTS | {"estimator": "imputation", "cluster": "unit"},
+    "imputation with covariates": COHORTS | {"estimator": "imputation", "covariates": "x"},
+    "extended two-way": COHORTS | {"estimator": "extended_twfe"},
     "event study": EVENT | {"target_period": 1},
     "donors": DONORS | {"sample": "unit < 6"},
     "stocks": STOCKS,
@@ -101,6 +104,55 @@ def test_double_machine_learning_finds_what_straight_lines_miss(estimate):
     assert estimate(frame, "dml", learner="linear", **keys).estimate > 1.5
 
 
+@pytest.mark.parametrize("name", ["cs", "cs with covariates", "sun-abraham", "imputation", "event study"])
+def test_the_never_treated_may_be_left_empty(name, estimate):
+    frame = rollout()
+    empty = frame.assign(cohort=frame.cohort.where(frame.cohort > 0), since=frame.since.where(frame.cohort > 0))
+    assert estimate(empty, **ALL[name]) == estimate(frame, **ALL[name])
+
+
+@pytest.mark.parametrize("keys", [{}, {"covariates": "x"}, {"weights": "w"}])
+def test_imputation_on_an_unbalanced_panel_is_what_its_name_says(keys, estimate):
+    frame = rollout().query("time == 1 or x > -1").assign(w=lambda df: 1 + df.unit % 3 * ("weights" in keys))
+    before, after = frame.query("d == 0"), frame.query("d == 1")
+    model = smf.wls("y ~ C(unit) + C(time)" + " + x" * ("covariates" in keys), before, weights=before.w).fit()
+    found = estimate(frame, **ALL["imputation"], **keys)
+    assert found.estimate == pytest.approx(np.average(after.y - model.predict(after), weights=after.w), rel=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_error_of_two_stage_did_is_accepted(estimate):
+    import pyfixest
+
+    frame = rollout().query("time == 1 or x > -1").reset_index(drop=True)
+    theirs = pyfixest.did2s(frame, "y", "~ 0 | unit + time", "~ d", "d", "unit").se().iloc[0]
+    accepted = estimate(frame, **ALL["imputation"]).errors["accepted"]
+    assert accepted["CR0, two stages"] == pytest.approx(theirs, rel=1e-4)
+
+
+@pytest.mark.parametrize("estimator", ["sun_abraham", "imputation", "extended_twfe"])
+def test_an_estimator_for_panels_clusters_by_unit_unless_told_otherwise(estimator, estimate):
+    frame, keys = rollout(), COHORTS | {"estimator": estimator}
+    assert (
+        estimate(frame, **keys).se
+        == estimate(frame, **keys, cluster="unit").se
+        != estimate(frame, **keys, vcov="HC1").se
+    )
+
+
+@pytest.mark.parametrize(
+    ("keys", "flag"),
+    [
+        ({"cohort": "ifelse(unit < 3, -1, cohort)"}, "3 of 60 units count as treated from the first period"),
+        ({"sample": "unit > 1 or time != 2"}, "2 of 60 units lack a period"),
+        ({"treatment": "d * (time < 9)"}, "disagrees with cohort in 36 rows"),
+    ],
+)
+def test_units_are_not_dropped_or_overruled_in_silence(keys, flag):
+    found = flags(canonical(Design(**COHORTS | keys)), Data(rollout()))
+    assert len(found) == 1 and flag in found[0]
+
+
 BAD = [
     (COHORTS | {"cohort": None}, "cohort", "0 for never"),
     (COHORTS | {"cohort": "since"}, "cohort", "changes within a unit"),
@@ -110,7 +162,15 @@ BAD = [
     (COHORTS | {"cluster": "time"}, "cluster", "changes within a unit"),
     (COHORTS | {"cluster": ["unit", "time"]}, "cluster", "one grouping only"),
     (ALL["sun-abraham"] | {"sample": "cohort > 0"}, "cohort", "no unit stays untreated"),
-    (ALL["sun-abraham"] | {"reference_period": -5}, "reference_period", "every cohort needs"),
+    (ALL["sun-abraham"] | {"reference_period": -5}, "reference_period", "start in 4 have no row"),
+    (ALL["sun-abraham"] | {"cohort": None, "treatment": "d", "sample": "time != 5"}, "cohort", "gaps hide"),
+    (COHORTS | {"cohort": None, "treatment": "d * (time < 9)"}, "treatment", "switches off"),
+    (ALL["imputation"] | {"covariates": "d * x"}, "covariates", "do not determine"),
+    (ALL["imputation"] | {"covariates": "x", "vcov": "CR2"}, "vcov", "CR0 and CR1"),
+    (STOCKS | {"event_window": (0, 5)}, "event_window", "beyond the data"),
+    (STOCKS | {"estimation_window": (-7, 0)}, "estimation_window", "shares days"),
+    (STOCKS | {"covariates": ()}, "covariates", "the market's return"),
+    (STOCKS | {"covariates": ["x", "y"]}, "covariates", "lists the outcome"),
     (EVENT | {"target_period": 30}, "target_period", "no row has"),
     (EVENT | {"target_period": -1}, "target_period", "zero by definition"),
     (DONORS | {"treated_unit": 999}, "treated_unit", "spell it"),

@@ -1,7 +1,9 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from support import EXPERIMENT, SCENARIOS, causalverify, experiment, write_scenario, write_task
 
 from causalverify.scenarios.catalogue import find_tasks
@@ -54,14 +56,23 @@ def test_a_prompt_that_leaks_or_invents(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["a DiD", "Diff-in-diff", "by 2SLS", "use an IV", "a regression‐discontinuity design", "Propensity-score weights"],  # noqa: RUF001
+    [
+        "Build a synthetic New York.",
+        "a DiD",
+        "Diff-in-diff",
+        "by 2SLS",
+        "use an IV",
+        "a regression\N{HYPHEN}discontinuity design",
+        "Propensity-score weights",
+    ],
 )
 def test_names_of_methods_are_found(text):
     assert leaked_names(text)
 
 
 @pytest.mark.parametrize(
-    "text", ["She did not go.", "stage IV cancer", "an IV drip", "a football match", "a matching grant"]
+    "text",
+    ["She did not go.", "stage IV cancer", "an IV drip", "a football match", "a matching grant", "a synthetic opioid"],
 )
 def test_plain_words_are_not(text):
     assert leaked_names(text) == []
@@ -77,6 +88,35 @@ def test_an_alternative_that_lets_a_mistake_through(tmp_path):
     lax = [{"name": "lax", "design": {"method": "regression", "instruments": []}}]
     design = EXPERIMENT | {"method": "iv", "instruments": "z"}
     assert "ols_not_iv" in problems(write_task(tmp_path, frame, design, alternatives=lax, **ASKED))
+
+
+def test_an_allowed_control_that_the_graph_forbids(tmp_path):
+    tables = {"graph": {"edges": ["d -> x -> y"]}, "allow": {"covariates": ["x"]}}
+    assert "holding x fixed biases" in problems(write_task(tmp_path, experiment(), EXPERIMENT, **tables, **ASKED))
+
+
+def test_a_learner_that_misses_the_confounding_lends_no_band(tmp_path, judge):
+    x, noise, shock = np.random.default_rng(0).normal(size=(3, 200))
+    frame = pd.DataFrame({"x": x, "d": abs(x) + shock, "y": shock + 5 * abs(x) + noise})
+    design = {"method": "dml", "outcome": "y", "treatment": "d", "covariates": ["x"]}
+    task = write_task(tmp_path, frame, design, conventions={"folds": 2}, **ASKED)
+
+    def straight(frame):
+        fit = smf.ols("y ~ d + x", frame).fit(cov_type="HC1")
+        return fit.params["d"], fit.bse["d"]
+
+    assert not judge(task, straight).recovery.passed
+    assert "learner = 'lasso', so the choice cannot be left open" in problems(task)
+
+
+@pytest.mark.parametrize(("method", "estimator"), [("AIPW", "aipw"), ("doubly robust", "aipw"), ("IPW", "ipw")])
+def test_the_name_of_an_estimator_chooses_it(tmp_path, method, estimator):
+    task = load_task(write_task(tmp_path, experiment(), EXPERIMENT | {"method": method, "covariates": ["x"]}))
+    assert task.problem.key.reference.conventions.estimator == estimator
+
+
+def test_an_effect_beyond_the_outcomes_range(tmp_path):
+    assert "out of its range" in problems(write_scenario(tmp_path, "cool-roofs", effect=1e6))
 
 
 def test_a_key_that_its_graph_contradicts(tmp_path):

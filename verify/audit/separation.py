@@ -53,6 +53,11 @@ class Separation:
         for name, stated in self._answers.key.stated().items():
             if not self._fits(stated):
                 self.problems.append(f"{name} cannot be fitted on a hidden draw, so it would be refused; remove it")
+            for other in (each for each, counts in self._answers.other_bands(stated).items() if not counts):
+                far = f"{name} lies far from the estimate with learner = {other.conventions.learner!r}"
+                self.problems.append(
+                    f"{far}, so the choice cannot be left open; set `learner`, and say it in the prompt"
+                )
             for analysis in self._answers.variants(stated):
                 for convention, pairs in self._conventions(analysis, thorough=analysis == stated):
                     verdict = score_numbers(pairs, self._script, self._answers)

@@ -18,6 +18,7 @@ _NAMES = re.compile(
     r"|propensity scores?|nearest neighbou?r match\w*|(exact|mahalanobis|covariate|by|use|using) matching"
     r"|matching (estimator|on)"
     r"|matched (pairs?|controls?|sample)|inverse (probability|propensity)|doubly robust|entropy balancing"
+    r"|(build|construct|form|make|create|use)\w* a synthetic|synthetic (unit|twin|counterpart|counterfactual)"
     r"|synthetic controls?|donor pool|abnormal returns?|market model"
     r"|(front|back) ?door (criterion|adjustment|formula|paths?)"
     r"|frontdoor|backdoor|(double|debiased) (machine learning|ml)|causal forests?|regression adjustment"

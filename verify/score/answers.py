@@ -4,6 +4,7 @@ import functools
 import re
 
 from causalverify.references import Analysis, DesignError, Fit, fit
+from causalverify.references.estimators import estimator_of
 from causalverify.references.flags import flags
 from causalverify.references.key import equally_right
 from causalverify.references.mistakes import Scope
@@ -13,6 +14,7 @@ from causalverify.scenarios.task import Problem
 
 _FITS_KEPT = 4096
 _ENOUGH_FRESH = 3
+_AGREEING = 2  # standard errors
 
 
 class Answers:
@@ -34,6 +36,16 @@ class Answers:
         if analysis == self.key.reference and not thorough:
             return self.draws[draw].reference
         return self._fits(analysis, draw, thorough)
+
+    def other_bands(self, analysis: Analysis) -> dict[Analysis, bool]:
+        """Whether each counts. A learner whose estimate lies far off has missed what this one found."""
+        own = self.fit(analysis)
+        others = {each: self.fit(each) for each in estimator_of(analysis).other_bands(analysis)}
+        return {
+            each: abs(found.estimate - own.estimate) <= _AGREEING * own.yardstick
+            for each, found in others.items()
+            if own and found
+        }
 
     def scope(self, script: str) -> Scope:
         words = set(re.findall(r"\w+", script))

@@ -135,8 +135,16 @@ class _Judge:
         return None
 
     def _in_band_of(self, right: Iterable[tuple[Analysis, str]]) -> str | None:
-        bands = ((each, name) for own, name in right for each in (own, *estimator_of(own).other_bands(own)))
-        return next((name for each, name in bands if all(self._result.in_band(each))), None)
+        for own, name in right:
+            if all(self._result.in_band(own)):
+                return name
+            for other, counts in self._answers.other_bands(own).items():
+                if counts and all(self._result.in_band(other)):
+                    changed = (
+                        f"{key} = {value}" for key, value in other.conventions if value != getattr(own.conventions, key)
+                    )
+                    return f"{name} (with {', '.join(changed)})"
+        return None
 
     @functools.cached_property
     def _loosely(self) -> "_Judge | None":
