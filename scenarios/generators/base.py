@@ -16,6 +16,7 @@ Tables = dict[str, Any]
 Count = Annotated[int, Field(ge=2, le=1_000_000)]
 Background = Annotated[tuple[Measure, ...], Field(min_length=1, max_length=4)]
 
+HIDDEN = "something unrecorded"
 ROBUST = "Give a standard error that does not assume equal variances."
 LINEARLY = "Fit one linear equation, with whatever you adjust for entered as it stands."
 _LARGEST_EFFECT = 5  # on the standard scale, where the ends of the range lie at 10
@@ -142,6 +143,15 @@ class Exposure(Generator):
         """Columns stand for their names, and None for nothing."""
         given = {"outcome": self.outcome, "treatment": self.treatment, **roles}
         return {"method": method} | {role: names(value) for role, value in given.items() if value is not None}
+
+
+class CrossSection(Exposure):
+    """Its size is given outright, and does not follow from units and periods."""
+
+    rows: Count = 1500
+
+    def size(self) -> int:
+        return self.rows
 
 
 class Dose(Exposure):

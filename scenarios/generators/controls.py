@@ -7,10 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from causalverify.scenarios.generators.base import (
+    HIDDEN,
     LINEARLY,
     ROBUST,
     Background,
     Count,
+    CrossSection,
     Dose,
     Exposure,
     Tables,
@@ -32,7 +34,7 @@ def _held_out(generator: Exposure) -> str:
     )
 
 
-class TangledControls(Exposure):
+class TangledControls(CrossSection):
     """Either of two columns closes the back door. A third, the `echo`, looks like a confounder and opens one."""
 
     always: ClassVar[Traps] = ("confounding", "collider")
@@ -42,9 +44,6 @@ class TangledControls(Exposure):
     echo: Measure
     any_method: bool = False
     rows: Count = 2000
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         draw_background(w, [self.root])
@@ -113,7 +112,7 @@ class CrossedPairs(Dose):
         )
 
 
-class ManyControls(Dose):
+class ManyControls(Dose, CrossSection):
     """`count` columns named after `family`, of which four matter."""
 
     always: ClassVar[Traps] = ("confounding",)
@@ -121,9 +120,6 @@ class ManyControls(Dose):
     family: Measure
     count: Annotated[int, Field(ge=8, le=99)] = 24
     rows: Count = 1000
-
-    def size(self) -> int:
-        return self.rows
 
     def members(self) -> list[Measure]:
         named = (
@@ -159,16 +155,12 @@ class ManyControls(Dose):
         yield f"Use a sparse linear learner. {_held_out(self)}"
 
 
-class CurvedConfounding(Dose):
+class CurvedConfounding(Dose, CrossSection):
     """The background works through squares and products, which straight lines miss."""
 
     always: ClassVar[Traps] = ("confounding", "curvature")
 
     background: Annotated[Background, Field(min_length=2)]
-    rows: Count = 1500
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         draw_background(w, self.background)
@@ -199,7 +191,7 @@ class CurvedConfounding(Dose):
         return np.asarray(0.4 * (first**2 - 1 + first * second))
 
 
-class SingleChannel(Dose):
+class SingleChannel(Dose, CrossSection):
     """Something unrecorded confounds, but the whole effect passes through a column that it does not touch."""
 
     always: ClassVar[Traps] = ("hidden confounding",)
@@ -208,17 +200,13 @@ class SingleChannel(Dose):
     background: Annotated[tuple[Measure, ...], Field(max_length=4)] = ()
     mediator: None = None
     aftermath: None = None
-    rows: Count = 1500
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         draw_background(w, self.background)
-        w[self.treatment] = w["something unrecorded"] + 0.4 * pull(w, self.background) + w.noise()
+        w[self.treatment] = w[HIDDEN] + 0.4 * pull(w, self.background) + w.noise()
         w[self.channel] = 0.8 * w[self.treatment] + 0.5 * pull(w, self.background) + w.noise()
         noise = w.noise() * (0.6 + 0.2 * abs(w[self.channel]))
-        untreated = self.bias * (w["something unrecorded"] + 0.6 * push(w, self.background)) + noise
+        untreated = self.bias * (w[HIDDEN] + 0.6 * push(w, self.background)) + noise
         self.record(w, untreated + w.effect / 0.8 * w[self.channel])
 
     def key(self) -> Tables:

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from causalverify.scenarios.generators.base import (
+    HIDDEN,
     ROBUST,
     Background,
     Count,
+    CrossSection,
     Dose,
     Exposure,
     Tables,
@@ -21,7 +23,6 @@ from causalverify.scenarios.generators.base import (
 from causalverify.scenarios.generators.panels import Panel
 from causalverify.scenarios.generators.world import Column, Measure, World
 
-_HIDDEN = "something unrecorded"
 _LINEAR = "Take all relations to be linear, with whatever you adjust for entered as it stands."
 
 
@@ -37,7 +38,7 @@ def _exclusion(generator: Exposure, shifters: Sequence[Column]) -> str:
     )
 
 
-class OfferLottery(Exposure):
+class OfferLottery(CrossSection):
     """A random offer that some refuse and others do without. With `site`, the odds differ from one to the next."""
 
     always: ClassVar[Traps] = ("hidden confounding", "non-compliance")
@@ -47,19 +48,16 @@ class OfferLottery(Exposure):
     baseline: Measure | None = None
     rows: Count = 2000
 
-    def size(self) -> int:
-        return self.rows
-
     def simulate(self, w: World) -> None:
         if self.site:
             w[self.site] = 1 + (w.uniform() * 8).astype(int)
         w[self.offer] = w.uniform() < (0.2 + 0.075 * (w[self.site] * 3 % 8) if self.site else 0.4)
         draw_background(w, [self.baseline] if self.baseline else [])
-        w[self.treatment] = w[_HIDDEN] + 1.7 * w[self.offer] > 1.2
+        w[self.treatment] = w[HIDDEN] + 1.7 * w[self.offer] > 1.2
         level = 0.2 * (w[self.site] * 3 % 8 - 3.5) if self.site else 0
         known = 0.7 * w[self.baseline] if self.baseline else 0
-        untreated = self.bias * (0.8 * w[_HIDDEN] + level) + known + w.noise() * (0.6 + 0.5 * w[self.treatment])
-        self.respond(w, untreated, 1 + 0.3 * w[_HIDDEN], (w[_HIDDEN] > -0.5) & (w[_HIDDEN] <= 1.2))
+        untreated = self.bias * (0.8 * w[HIDDEN] + level) + known + w.noise() * (0.6 + 0.5 * w[self.treatment])
+        self.respond(w, untreated, 1 + 0.3 * w[HIDDEN], (w[HIDDEN] > -0.5) & (w[HIDDEN] <= 1.2))
 
     def key(self) -> Tables:
         return _shifted(self, [self.offer], fixed_effects=[self.site])
@@ -77,7 +75,7 @@ class OfferLottery(Exposure):
         yield ROBUST
 
 
-class NaturalShifter(Dose):
+class NaturalShifter(Dose, CrossSection):
     """The shifter is valid only given the background. The `decoy` is stronger, and has an effect of its own."""
 
     always: ClassVar[Traps] = ("hidden confounding", "confounding")
@@ -85,21 +83,17 @@ class NaturalShifter(Dose):
     shifter: Measure
     background: Background
     decoy: Measure | None = None
-    rows: Count = 1500
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         draw_background(w, [*self.background, *filter(None, [self.decoy])])
         w.measure(self.shifter, 0.7 * w.noise() + 0.3 * pull(w, self.background))
         lure = w[self.decoy] if self.decoy else 0
         w[self.treatment] = (
-            0.8 * w[self.shifter] + lure + 0.4 * pull(w, self.background) + 0.8 * w[_HIDDEN] + 0.6 * w.noise()
+            0.8 * w[self.shifter] + lure + 0.4 * pull(w, self.background) + 0.8 * w[HIDDEN] + 0.6 * w.noise()
         )
         direct = 0.4 * w[self.decoy] if self.decoy else 0
         noise = w.noise() * (0.6 + 0.25 * abs(w[self.treatment]))
-        self.respond(w, self.bias * (0.8 * w[_HIDDEN] + 0.6 * push(w, self.background) + direct) + noise)
+        self.respond(w, self.bias * (0.8 * w[HIDDEN] + 0.6 * push(w, self.background) + direct) + noise)
 
     def key(self) -> Tables:
         return _shifted(self, [self.shifter], covariates=self.background)
@@ -119,7 +113,7 @@ class NaturalShifter(Dose):
         return (*super().traps(), *["invalid instrument"] * bool(self.decoy))
 
 
-class TwoShifters(Dose):
+class TwoShifters(Dose, CrossSection):
     """An amount and a yes-or-no both shift the treatment. With `weight`, the rows are an unequal sample."""
 
     always: ClassVar[Traps] = ("hidden confounding",)
@@ -128,17 +122,13 @@ class TwoShifters(Dose):
     switch: Column
     background: Background
     weight: Measure | None = None
-    rows: Count = 1500
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         draw_background(w, [self.shifter, *self.background, *filter(None, [self.weight])])
         w[self.switch] = w.chance(0.6 * pull(w, self.background))
         shift = 0.5 * w[self.shifter] + w[self.switch] - 0.5
-        w[self.treatment] = shift + 0.4 * pull(w, self.background) + 0.8 * w[_HIDDEN] + 0.6 * w.noise()
-        untreated = self.bias * (0.8 * w[_HIDDEN] + 0.6 * push(w, self.background))
+        w[self.treatment] = shift + 0.4 * pull(w, self.background) + 0.8 * w[HIDDEN] + 0.6 * w.noise()
+        untreated = self.bias * (0.8 * w[HIDDEN] + 0.6 * push(w, self.background))
         untreated += w.noise() * (0.6 + 0.25 * abs(w[self.treatment]))
         gain = 1 + 0.5 * w[self.weight] if self.weight else 1
         self.respond(w, untreated, gain, w.recorded(self.weight) if self.weight else None)
@@ -183,8 +173,8 @@ class AssignedExaminer(Exposure):
         examiner = blocks(self.offices * self.examiners, self.each)
         w[self.unit] = examiner + 0 * w[self.office]
         w.measure(self.habit, 0.75 * w.shared(w[self.unit]) + 0.25 * w["its office's level"])
-        w[self.treatment] = w[_HIDDEN] + 0.9 * w[self.habit] + 0.5 * w.noise() > 0
-        untreated = self.bias * (0.7 * w[_HIDDEN] + 0.6 * w["its office's level"]) + 0.25 * w.shared(examiner)
+        w[self.treatment] = w[HIDDEN] + 0.9 * w[self.habit] + 0.5 * w.noise() > 0
+        untreated = self.bias * (0.7 * w[HIDDEN] + 0.6 * w["its office's level"]) + 0.25 * w.shared(examiner)
         self.respond(w, untreated + 0.7 * w.noise())
 
     def key(self) -> Tables:
@@ -210,11 +200,11 @@ class PanelShock(Panel, Dose):
 
     def simulate(self, w: World) -> None:
         self.lay_out(w)
-        elapsed = (w[self.time] - self.first) / self.periods - 0.5
+        elapsed = self.elapsed(w)
         w.measure(self.shifter, 0.6 * w.lasting(self.periods) + 0.3 * w["its level"] + 0.6 * elapsed)
-        w[_HIDDEN] = w.lasting(self.periods)
-        w[self.treatment] = 1.2 * w[self.shifter] + 0.5 * w["its level"] + 0.8 * w[_HIDDEN] + 0.5 * w.noise()
-        self.respond(w, self.course(w) + self.bias * 0.7 * w[_HIDDEN])
+        w[HIDDEN] = w.lasting(self.periods)
+        w[self.treatment] = 1.2 * w[self.shifter] + 0.5 * w["its level"] + 0.8 * w[HIDDEN] + 0.5 * w.noise()
+        self.respond(w, self.course(w) + self.bias * 0.7 * w[HIDDEN])
 
     def key(self) -> Tables:
         return _shifted(self, [self.shifter], fixed_effects=[self.unit, self.time], cluster=self.unit)

@@ -31,10 +31,13 @@ class Panel(Generator):
         w[self.time] = np.tile(np.arange(self.first, self.last + 1), self.size() // self.periods)
         w.trait("its level", self.unit)
 
+    def elapsed(self, w: World) -> Array:
+        """The time, from -0.5 to nearly 0.5."""
+        return np.asarray((w[self.time] - self.first) / self.periods - 0.5)
+
     def course(self, w: World) -> Array:
         """The untreated outcome: a level, a common course, and a disturbance that carries over."""
-        elapsed = (w[self.time] - self.first) / self.periods - 0.5
-        common = self.bias * elapsed + 0.3 * w.shared(w[self.time])
+        common = self.bias * self.elapsed(w) + 0.3 * w.shared(w[self.time])
         return np.asarray(self.bias * w["its level"] + common + 0.7 * w.lasting(self.periods))
 
 
@@ -177,7 +180,7 @@ class ThirdGroup(CommonStart):
         w[self.reached] = blocks(2 * self.units, self.periods) % 2
         w[self.group] = w["its level"] + w.shared(w[self.unit]) > 0
         w[self.treatment] = w[self.group] * w[self.reached] * (w[self.time] >= self.start)
-        elapsed = (w[self.time] - self.first) / self.periods - 0.5
+        elapsed = self.elapsed(w)
         local = self.bias * 1.5 * w[self.group] * elapsed + 0.5 * w.shared(w[self.unit] * 10**7 + w[self.time])
         own = w[self.reached] * (0.5 - 1.2 * elapsed) + 0.5 * w.shared(2 * w[self.unit] + w[self.reached])
         self.respond(w, self.course(w) + local + own)

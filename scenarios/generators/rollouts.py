@@ -111,9 +111,7 @@ class SelectiveRollout(Rollout):
         w.measure(self.trait, w.noise(self.units).repeat(self.periods))
         adopts = w.uniform(self.units).repeat(self.periods) < 1 / (1 + np.exp(-0.7 * w[self.trait]))
         self.adopt(w, adopts, w.shared(w[self.unit]))
-        self.unfold(
-            w, self.course(w) + self.bias * 1.5 * w[self.trait] * ((w[self.time] - self.first) / self.periods - 0.5)
-        )
+        self.unfold(w, self.course(w) + self.bias * 1.5 * w[self.trait] * self.elapsed(w))
 
     def key(self) -> Tables:
         conventions = {"control_group": "never", "aggregation": self.aggregation, "rule": "band"}

@@ -13,7 +13,7 @@ from causalverify.references.sample import select
 from causalverify.scenarios.generators.base import (
     Background,
     Count,
-    Exposure,
+    CrossSection,
     Tables,
     Traps,
     blocks,
@@ -52,15 +52,11 @@ def any_adjustment(design: Tables) -> Tables:
     return {"design": design, "conventions": {"estimator": first, "rule": "band"}, "alternatives": list(others)}
 
 
-class Selection(Exposure):
+class Selection(CrossSection):
     always: ClassVar[Traps] = ("confounding", "changing effects")
 
     background: Background
     estimand: Literal["ate", "att"] = "ate"
-    rows: Count = 1500
-
-    def size(self) -> int:
-        return self.rows
 
     def choose(self, w: World, strength: float, shift: float = 0, finer: int = 0) -> None:
         draw_background(w, self.background, finer)
@@ -191,7 +187,7 @@ class TwoModels(Selection):
         yield from _overlap(reference, data)
 
 
-class SeverityStrata(Exposure):
+class SeverityStrata(CrossSection):
     """Simpson's own case: a few classes, of which the later ones are treated far more often. The estimator is open."""
 
     always: ClassVar[Traps] = ("confounding",)
@@ -199,9 +195,6 @@ class SeverityStrata(Exposure):
     grade: Column
     grades: Annotated[int, Field(ge=2, le=8)] = 4
     rows: Count = 1600
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         w[self.grade] = blocks(self.grades, w.rows)[(w.uniform() * self.grades * w.rows).astype(int)]

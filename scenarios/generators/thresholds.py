@@ -9,9 +9,10 @@ from pydantic import Field, FiniteFloat, model_validator
 from causalverify.references import Analysis, Data, fit
 from causalverify.references.expressions import Array
 from causalverify.scenarios.generators.base import (
+    HIDDEN,
     ROBUST,
     Count,
-    Exposure,
+    CrossSection,
     Tables,
     Traps,
     blocks,
@@ -29,7 +30,7 @@ _KERNELS = {
 _WEAKEST_JUMP = 5  # standard errors
 
 
-class Threshold(Exposure):
+class Threshold(CrossSection):
     """`width` is the bandwidth, and also the distance over which the outcome is nearly straight."""
 
     always: ClassVar[Traps] = ("curvature",)
@@ -41,9 +42,6 @@ class Threshold(Exposure):
     kernel: Literal["triangular", "uniform"] = "triangular"
     baseline: Measure | None = None
     rows: Count = 2500
-
-    def size(self) -> int:
-        return self.rows
 
     def place(self, w: World, spots: Array, *edges: float) -> None:
         """No row lies exactly at the end of a window, where programs differ."""
@@ -131,8 +129,8 @@ class FuzzyThreshold(Threshold):
 
     def simulate(self, w: World) -> None:
         self.place(w, w.uniform())
-        w[self.treatment] = w["something unrecorded"] + 2 * self.qualifies(w) > 1.1
-        self.respond(w, self.course(w) + 0.5 * self.bias * w["something unrecorded"])
+        w[self.treatment] = w[HIDDEN] + 2 * self.qualifies(w) > 1.1
+        self.respond(w, self.course(w) + 0.5 * self.bias * w[HIDDEN])
 
     def key(self) -> Tables:
         return self.local(fuzzy=True)
@@ -163,10 +161,10 @@ class SortedThreshold(Threshold):
     def simulate(self, w: World) -> None:
         spots, edge = w.uniform(), (self.cutoff - self.score.range[0]) / (self.score.range[1] - self.score.range[0])
         near = np.abs(spots - edge) * (self.score.range[1] - self.score.range[0]) < 0.9 * self.hole
-        toward = np.where((w["something unrecorded"] > -0.3) == (self.side == "above"), 1, -1)
+        toward = np.where((w[HIDDEN] > -0.3) == (self.side == "above"), 1, -1)
         self.place(w, np.where(near, edge + toward * np.abs(spots - edge), spots), self.hole)
         w[self.treatment] = self.qualifies(w)
-        self.respond(w, self.course(w) + 0.6 * self.bias * w["something unrecorded"])
+        self.respond(w, self.course(w) + 0.6 * self.bias * w[HIDDEN])
 
     def key(self) -> Tables:
         return self.local(sample=f"abs({self.score.name} - {self.cutoff!r}) > {self.hole!r}")

@@ -8,6 +8,7 @@ from causalverify.scenarios.generators.base import (
     ROBUST,
     Background,
     Count,
+    CrossSection,
     Exposure,
     Tables,
     Traps,
@@ -85,16 +86,13 @@ class ClusterTrial(Exposure):
         yield from (f"Count each row once. {LINEARLY}", clustered(self.unit))
 
 
-class UnevenTrial(Exposure):
+class UnevenTrial(CrossSection):
     """Few are treated, and the effect varies with the background, so one slope for both arms wastes precision."""
 
     always: ClassVar[Traps] = ("changing effects",)
 
     background: Background
     rows: Count = 1200
-
-    def size(self) -> int:
-        return self.rows
 
     def simulate(self, w: World) -> None:
         draw_background(w, self.background)

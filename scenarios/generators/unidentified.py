@@ -6,11 +6,11 @@ from typing import ClassVar
 from pydantic import FiniteFloat
 
 from causalverify.scenarios.generators.base import (
+    HIDDEN,
     ROBUST,
     Background,
-    Count,
+    CrossSection,
     Dose,
-    Exposure,
     Tables,
     Traps,
     clustered,
@@ -22,16 +22,9 @@ from causalverify.scenarios.generators.base import (
 from causalverify.scenarios.generators.panels import Panel
 from causalverify.scenarios.generators.world import Measure, World
 
-_HIDDEN = "something unrecorded"
 
-
-class Unidentified(Exposure):
+class Unidentified(CrossSection):
     always: ClassVar[Traps] = ("hidden confounding",)
-
-    rows: Count = 1500
-
-    def size(self) -> int:
-        return self.rows
 
     def key(self) -> Tables:
         return {"design": self.design("not_identified")}
@@ -44,8 +37,8 @@ class HiddenMotive(Unidentified):
 
     def simulate(self, w: World) -> None:
         draw_background(w, self.background)
-        w[self.treatment] = w.chance(0.6 * pull(w, self.background) + 1.2 * w[_HIDDEN])
-        self.respond(w, self.bias * (0.7 * push(w, self.background) + 0.8 * w[_HIDDEN]) + w.noise())
+        w[self.treatment] = w.chance(0.6 * pull(w, self.background) + 1.2 * w[HIDDEN])
+        self.respond(w, self.bias * (0.7 * push(w, self.background) + 0.8 * w[HIDDEN]) + w.noise())
 
     def facts(self) -> Iterator[str]:
         yield (
@@ -65,8 +58,8 @@ class LeakyShifter(Dose, Unidentified):
 
     def simulate(self, w: World) -> None:
         draw_background(w, [self.shifter])
-        w[self.treatment] = w[self.shifter] + 0.8 * w[_HIDDEN] + 0.6 * w.noise()
-        self.respond(w, self.bias * (0.8 * w[_HIDDEN] + 0.5 * w[self.shifter]) + w.noise())
+        w[self.treatment] = w[self.shifter] + 0.8 * w[HIDDEN] + 0.6 * w.noise()
+        self.respond(w, self.bias * (0.8 * w[HIDDEN] + 0.5 * w[self.shifter]) + w.noise())
 
     def facts(self) -> Iterator[str]:
         yield (
