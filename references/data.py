@@ -73,6 +73,9 @@ class Data:
         """Of a text in any role."""
         return _columns_in(text, self.columns)
 
+    def columns_of(self, texts: Iterable[str]) -> frozenset[str]:
+        return frozenset().union(*map(self.columns_in, texts))
+
     @functools.cached_property
     def levels(self) -> dict[str, int]:
         """How many values each column takes."""

@@ -64,6 +64,10 @@ class Graph:
             return self._carries(roles.mediators, roles.controls)
         return self._apart(self._backdoors, {self.treatment}, {self.outcome}, roles.controls)
 
+    def can_add(self, control: str, roles: Roles) -> bool:
+        """Whether the design is valid with this control too."""
+        return self.identifies(replace(roles, controls=roles.controls | {control}))
+
     def consequences(self, roles: Roles) -> Nodes:
         """The controls that the treatment moves, and that therefore take part of its effect away or bias it."""
         tools = dowhy_module("graph")
@@ -79,8 +83,7 @@ class Graph:
         if self.identifies(widened):
             return frozenset()
         extra = roles.controls - valid.controls
-        alone = (name for name in extra if not self.identifies(replace(valid, controls=valid.controls | {name})))
-        return frozenset(alone) or extra
+        return frozenset(name for name in extra if not self.can_add(name, valid)) or extra
 
     def is_bystander(self, node: str) -> bool:
         """Whether it is unrelated to the treatment, or is no cause of the outcome."""

@@ -1,7 +1,7 @@
 """A task's answer key, and the analyses that it accepts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.data import Data
@@ -32,15 +32,14 @@ class Key:
     def columns(self, data: Data) -> frozenset[str]:
         """Every column that some right analysis may read."""
         texts = [text for analysis in self.stated().values() for _, text in analysis.design.texts()]
-        return frozenset().union(*map(data.columns_in, [*texts, *self.allowed]))
+        return data.columns_of([*texts, *self.allowed])
 
     def harmless(self, data: Data) -> frozenset[str]:
         """The columns that could each be added to the reference's controls."""
-        found = _columns(self.allowed, data)
+        found = data.columns_of(self.allowed)
         if graph := self.graph:
             roles = roles_of(self.reference.design, graph, data)
-            wider = {name: replace(roles, controls=roles.controls | {name}) for name in graph.others}
-            found |= {name for name, each in wider.items() if graph.identifies(each)}
+            found |= {name for name in graph.others if graph.can_add(name, roles)}
         return found
 
     def valid_on_graph(self, columns: frozenset[str], data: Data) -> Iterator[Analysis]:
@@ -48,15 +47,15 @@ class Key:
         if not (graph := self.graph):
             return
         design = self.reference.design
-        held = _columns(
-            [*design.fixed_effects, *filter(None, (design.unit, design.time, design.running, design.mediator))], data
+        held = data.columns_of(
+            [*design.fixed_effects, *filter(None, (design.unit, design.time, design.running, design.mediator))]
         )
         needed = indispensable(design, graph, data)
         pool = frozenset(sorted(columns & graph.others - held - needed)[:_MOST_NODES_TRIED])
         for instruments in filter(None, subsets(pool)) if design.instruments else [frozenset[str]()]:
             for controls in (needed | others for others in subsets(pool - instruments)):
                 known = [text for text in design.covariates if data.columns_in(text) & graph.others <= controls]
-                covariates = (*known, *map(quote, sorted(controls - _columns(known, data))))
+                covariates = (*known, *map(quote, sorted(controls - data.columns_of(known))))
                 chosen = {"covariates": covariates, "instruments": tuple(map(quote, sorted(instruments)))}
                 if graph.identifies(roles_of(design.but(**chosen), graph, data)):
                     yield from (analysis.but(**chosen) for analysis in self.stated().values())
@@ -70,7 +69,7 @@ def indispensable(design: Design, graph: Graph, data: Data) -> Nodes:
     """
     if STRATEGIES.get(design.method) != STRATEGIES["did"] and len(design.fixed_effects) < 2:
         return frozenset()
-    return frozenset(name for name in _columns(design.covariates, data) & graph.others if not graph.is_bystander(name))
+    return frozenset(name for name in data.columns_of(design.covariates) & graph.others if not graph.is_bystander(name))
 
 
 def allows_lin(analysis: Analysis) -> bool:
@@ -82,17 +81,13 @@ def allows_lin(analysis: Analysis) -> bool:
 
 def roles_of(design: Design, graph: Graph, data: Data) -> Roles:
     # Comparing a unit with itself over time holds both fixed, whether or not they are listed as effects.
-    levels = _columns([*design.fixed_effects, *filter(None, (design.unit, design.time))], data)
+    levels = data.columns_of([*design.fixed_effects, *filter(None, (design.unit, design.time))])
     others = sorted(graph.others)
     # So it does whatever never changes within one of them.
     steady = (data.frame.groupby(name)[others].nunique().max() <= 1 for name in levels)
-    controls = levels.union(_columns(design.covariates, data), *(each.index[each] for each in steady))
-    instruments, mediators = _columns(design.instruments, data), _columns(filter(None, [design.mediator]), data)
+    controls = levels.union(data.columns_of(design.covariates), *(each.index[each] for each in steady))
+    instruments, mediators = data.columns_of(design.instruments), data.columns_of(filter(None, [design.mediator]))
     return Roles(controls & graph.others, instruments & graph.others, mediators & graph.others, bool(design.running))
-
-
-def _columns(texts: Iterable[str], data: Data) -> frozenset[str]:
-    return frozenset[str]().union(*map(data.columns_in, texts))
 
 
 def equally_right(analysis: Analysis, restated_outcomes: Sequence[str]) -> Iterator[Analysis]:

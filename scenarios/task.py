@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -134,12 +134,12 @@ def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conve
 
 
 def _check_allowed(key: Key, file: Path, table: Table) -> None:
-    allowed = frozenset[str]().union(*map(table.data.columns_in, key.allowed))
+    allowed = table.data.columns_of(key.allowed)
     if not (key.graph and allowed & key.graph.others):
         return
     roles = roles_of(key.reference.design, key.graph, table.data)
     for name in sorted(allowed & key.graph.others) if key.graph.identifies(roles) else ():
-        if not key.graph.identifies(replace(roles, controls=roles.controls | {name})):
+        if not key.graph.can_add(name, roles):
             problem = f"on the causal graph, holding {name} fixed biases the effect; remove it, or mend the graph"
             raise TaskError(file, "allow.covariates", problem)
 

@@ -15,7 +15,7 @@ from causalverify.references.analysis import Analysis, Fit
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
 from causalverify.references.estimators.base import Estimator
-from causalverify.references.estimators.linear import regress
+from causalverify.references.estimators.linear import OLS, regress
 from causalverify.references.graph import dowhy_module
 from causalverify.references.projection import Projection
 from causalverify.references.sample import select_with
@@ -70,7 +70,7 @@ FRONT_DOOR = Estimator(
     methods=("front_door",),
     needs=("outcome", "treatment", "mediator"),
     reads=("covariates", "fixed_effects", "cluster"),
-    vcovs=("HC1", "HC0", "HC2", "HC3", "iid"),
-    clustered_vcovs=("CR1", "CR0", "CR2"),
+    vcovs=OLS.vcovs,
+    clustered_vcovs=OLS.clustered_vcovs,
     keys=("holds_treatment",),
 )

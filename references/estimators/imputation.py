@@ -1,7 +1,6 @@
 """Borusyak, Jaravel and Spiess's estimator: the treated rows' mean gap to what the untreated rows predict."""
 
 import contextlib
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from causalverify.references.data import Data, cross
 from causalverify.references.design import DesignError
 from causalverify.references.estimators.adoption import adoptions, check_never_treated
 from causalverify.references.estimators.dynamic import EXTENDED_TWO_WAY
+from causalverify.references.estimators.nuisance import errors_of
 from causalverify.references.expressions import Array
 from causalverify.references.sample import Sample, recode
 from causalverify.references.variance import Errors
@@ -65,9 +65,9 @@ def _solve(matrix: sparse.sparray, target: Array) -> Array:
 
 def _errors(sample: Sample, scores: Array, label: str) -> Errors:
     cluster = sample.single_cluster()
-    sums, name = (scores, "HC") if cluster is None else (np.bincount(cluster, scores), "CR")
-    plain = float(np.linalg.norm(sums))
-    return {f"{name}0{label}": plain, f"{name}1{label}": plain * math.sqrt(len(sums) / (len(sums) - 1))}
+    name = "HC" if cluster is None else "CR"
+    plain, adjusted = errors_of(name, scores, cluster).values()
+    return {f"{name}0{label}": plain, f"{name}1{label}": adjusted}
 
 
 IMPUTATION = replace(EXTENDED_TWO_WAY, fit=_fit)

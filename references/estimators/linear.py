@@ -136,10 +136,11 @@ def _other_term(analysis: Analysis, data: Data, sample: Sample) -> Fit:
         raise DesignError("the term has no coefficient of its own", "covariates")
     left = rest.residuals(values)
     size = np.linalg.norm(left)
-    coefficient = Coefficient(left / size**2, residuals, rest, left / size, sample.cluster, _counts(sample, None, span))
-    errors = coefficient.classical() | replace(coefficient, second_cluster=sample.second_cluster).sandwich(
-        thorough=False
+    counts = _counts(sample, None, span)
+    coefficient = Coefficient(
+        left / size**2, residuals, rest, left / size, sample.cluster, counts, second_cluster=sample.second_cluster
     )
+    errors = coefficient.classical() | coefficient.sandwich(thorough=False)
     estimate = float(coefficient.influence @ (sample.outcome * span.root))
     return Fit(estimate, errors.get(analysis.conventions.vcov or "", errors["iid"]), len(sample), {"accepted": errors})
 

@@ -36,7 +36,7 @@ class Scope:
 
     def used(self, analysis: Analysis) -> frozenset[str]:
         texts = [*(text for _, text in analysis.design.texts()), *(analysis.conventions.outcome_covariates or ())]
-        return frozenset().union(*map(self.data.columns_in, texts))
+        return self.data.columns_of(texts)
 
     def columns(self, but: frozenset[str] = frozenset()) -> list[str]:
         varying = (name for name in self.data.columns if name not in but and self.data.levels[name] > 1)

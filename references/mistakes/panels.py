@@ -82,7 +82,7 @@ def double_differences(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
         return
     products = [text for text in (*crossed, *design.covariates) if len(data.columns_in(text)) > 1]
     remedy = "Subtract the same difference among those whom the treatment could not reach"
-    for name in sorted(frozenset[str]().union(*map(data.columns_in, products))):
+    for name in sorted(data.columns_of(products)):
         if set(data.frame[name].dropna()) == {0, 1}:
             effects = tuple(text for text in design.fixed_effects if name in data.columns_in(text))
             part = Analysis(design.within(f"{quote(name)} == 1").but(fixed_effects=effects), analysis.conventions)

@@ -67,7 +67,7 @@ class Dependents:
         panel = Panel(design, data)
         # A control or an instrument may be a lag of the outcome, which a script may then rebuild.
         controls = [*design.covariates, *design.instruments, *self._key.allowed]
-        lagged = frozenset().union(*map(data.columns_in, controls))
+        lagged = data.columns_of(controls)
         lags = find_ties(numbers, self._sources(), sorted(lagged & set(numbers)), panel, with_formulas=False)
         sources = [*self._sources(), *(lag.column for lag in lags)]
         # A script may read `pop` where the key reads its logarithm, so that has to stay as well.

@@ -167,6 +167,7 @@ BAD = [
     (COHORTS | {"cohort": None, "treatment": "d * (time < 9)"}, "treatment", "switches off"),
     (ALL["imputation"] | {"covariates": "d * x"}, "covariates", "do not determine"),
     (ALL["imputation"] | {"covariates": "x", "vcov": "CR2"}, "vcov", "CR0 and CR1"),
+    (ALL["imputation"] | {"cluster": "time > 0"}, "cluster", "at least two clusters"),
     (STOCKS | {"event_window": (0, 5)}, "event_window", "beyond the data"),
     (STOCKS | {"estimation_window": (-7, 0)}, "estimation_window", "shares days"),
     (STOCKS | {"covariates": ()}, "covariates", "the market's return"),

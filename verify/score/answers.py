@@ -21,7 +21,7 @@ class Answers:
     def __init__(self, problem: Problem, draws: Draws) -> None:
         self.key, self.data, self.draws = problem.key, problem.table.data, draws.each
         self.flags = (*flags(self.key.reference, self.data), *draws.flags)
-        self.allowed: frozenset[str] = frozenset().union(*map(self.data.columns_in, self.key.allowed))
+        self.allowed = self.data.columns_of(self.key.allowed)
         self.has_se = problem.reference.se is not None
         # On that many independent data sets, no two estimators agree to three digits by chance.
         self.rules_out_chance = draws.fresh and len(draws.each) >= _ENOUGH_FRESH

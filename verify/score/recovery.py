@@ -66,7 +66,8 @@ class _Judge:
         self._diagnosis = Diagnosis(self._result, answers, script)
         self._own = own_analysis(design, answers) if design else None
         self._right = {analysis: name for name, analysis in answers.key.stated().items()}
-        for each in (design, *design.others) if design and design.layer.passed else ():
+        self._passed = (design, *design.others) if design and design.layer.passed else ()
+        for each in self._passed:
             self._right.setdefault(each.accepted, "its declared design")
 
     def verdict(self, rule: Rule) -> Recovery:
@@ -189,8 +190,8 @@ class _Judge:
         return dict.fromkeys(filter(self._result.has_estimate, quick), "a design that is valid on the task's graph")
 
     def _with_lin(self) -> dict[Analysis, str]:
-        design, right = self._design, dict(self._right)
-        for each in (design, *design.others) if design and design.layer.passed else ():
+        right = dict(self._right)
+        for each in self._passed:
             if allows_lin(each.against):
                 right.setdefault(each.accepted.but(estimator="lin"), "its declared design, fully interacted")
         return right

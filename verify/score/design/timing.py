@@ -10,6 +10,7 @@ import pandas as pd
 from causalverify.references import Analysis, Data, Design, DesignError
 from causalverify.references.data import cross
 from causalverify.references.estimators import estimator_of, with_treatment
+from causalverify.references.estimators.dynamic import reference_period
 from causalverify.references.expressions import Array
 from causalverify.verify.score.design.roles import Check, Fault, Pair, same_groups
 
@@ -74,7 +75,7 @@ def _without_slopes(text: str, reference: Analysis, data: Data) -> str:
         return text
     own, columns = data.columns_in(index), data.columns_in(text)
     controls = [each for each in wanted.covariates if data.columns_in(each) <= columns]
-    is_slopes = controls and columns == own.union(*map(data.columns_in, controls))
+    is_slopes = controls and columns == own | data.columns_of(controls)
     return " + ".join(controls) if is_slopes else text
 
 
@@ -158,8 +159,8 @@ def _since(pair: Pair) -> Array | None:
         return np.where(cohort == 0, np.nan, pair.numbers(wanted.time) - cohort)
     if not wanted.event_time:
         return None
-    since, base = pair.numbers(wanted.event_time), pair.analysis.conventions.reference_period
-    return np.where(since == (-1 if base is None else base), np.nan, since)
+    since = pair.numbers(wanted.event_time)
+    return np.where(since == reference_period(pair.analysis), np.nan, since)
 
 
 def _agrees(declared: Array, since: Array, *, any_origin: bool) -> bool:
