@@ -1,5 +1,6 @@
 """What goes into a back end and what comes out."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,7 +8,10 @@ from typing import Literal, Protocol
 
 from causalverify import CausalVerifyError
 
-Status = Literal["ok", "error", "cpu_limit", "wall_limit", "memory_limit", "output_limit"]
+# The last two are given where the kernel cannot refuse a write or a fork, so that the run has to be ended.
+Status = Literal[
+    "ok", "error", "cpu_limit", "wall_limit", "memory_limit", "output_limit", "disk_limit", "process_limit"
+]
 
 
 class SandboxError(CausalVerifyError):
@@ -27,17 +31,30 @@ class Limits:
     output_mb: int = 16
 
 
+def setting(name: str) -> Callable[[], str | None]:
+    """A default that comes from the environment."""
+    return lambda: os.environ.get(f"CAUSALVERIFY_{name}") or None
+
+
 @dataclass(frozen=True)
 class Settings:
-    """`cold` starts a fresh interpreter for each run. `hidden` paths are masked if they lie inside the runtime."""
+    """`cold` starts a fresh interpreter for each run. `hidden` paths are masked if they lie inside the runtime.
+
+    `python` and `rscript` are programs or environments of this machine. `image` takes their place under Docker, and
+    without one ours is used, and built if it is missing and `build` allows.
+    """
 
     cold: bool = False
     hidden: tuple[Path, ...] = ()
+    python: str | None = field(default_factory=setting("PYTHON"))
+    rscript: str | None = field(default_factory=setting("RSCRIPT"))
+    image: str | None = field(default_factory=setting("IMAGE"))
+    build: bool = True
 
 
 @dataclass(frozen=True)
 class Prelude:
-    """Trusted Python source, opaque to the back end. Scripts inherit it in memory, so it holds no secret.
+    """Trusted source in the job's language. Scripts inherit it in memory, so it holds no secret.
 
     `warm_up` only saves time: its steps run once, in order, and jobs that share leading steps share that work. A step
     that fails, or leaves a thread, an open file or shared memory, is left out. `each_run` runs in the container, just
@@ -83,8 +100,13 @@ class Outcome:
 
 class Backend(Protocol):
     name: str
-    languages: frozenset[str]
-    enforced: Mapping[str, str]
+
+    @property
+    def languages(self) -> frozenset[str]: ...
+
+    @property
+    def enforced(self) -> Mapping[str, str]:
+        """For each guarantee that it gives on this machine, by what means."""
 
     def run(self, job: Job) -> list[Outcome]:
         """Run the draws in order, stopping after the first that does not end `ok`. Safe to call from threads."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -13,19 +14,23 @@ from pathlib import Path
 
 from causalverify.sandbox import runtime
 from causalverify.sandbox.job import SandboxError
+from causalverify.sandbox.remote import Steps
 from causalverify.sandbox.worker import wire
 
 _MAIN = Path(__file__).parent / "worker" / "main.py"
 _MOST_INTERPRETERS = 32
 
-Steps = tuple[str, ...]
-
 
 class Pool:
     """One worker and all that it forked. They end when its channel closes, also if this process is killed."""
 
-    def __init__(self, view: Mapping[str, object]) -> None:
+    def __init__(
+        self, view: Mapping[str, object], python: str | None = None, environment: Mapping[str, str] | None = None
+    ) -> None:
+        """`view` holds the fields of the worker's plan. `facts` are what the worker says of its confinement."""
         self.closed = False
+        self.facts: dict[str, int] = {}
+        self._plan = {"kind": "namespaces", **view}
         self._lock = threading.Lock()
         self._idle: list[socket.socket] = []
         self._warm: OrderedDict[Steps, Future[socket.socket]] = OrderedDict()
@@ -33,21 +38,21 @@ class Pool:
         with theirs:
             # Pipes, as a script will have: Python fixes the buffering of its streams at start-up.
             self._process = subprocess.Popen(
-                [sys.executable, _MAIN, str(theirs.fileno())],
+                [python or sys.executable, _MAIN, str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 pass_fds=[theirs.fileno()],
-                env=runtime.environment(),
+                env=environment or runtime.environment(),
                 cwd="/",
                 start_new_session=True,
             )
-        self._start(view)
+        self._start()
 
     @contextlib.contextmanager
     def supervisor(self) -> Iterator[socket.socket]:
         with self._lock:
-            channel = self._idle.pop() if self._idle else _fork(self._root, ("supervise",))
+            channel = self._idle.pop() if self._idle else wire.fork(self._root, ("supervise",))
         try:
             yield channel
         except BaseException:
@@ -82,17 +87,24 @@ class Pool:
             for channel in [self._root, *self._idle]:
                 channel.close()
             self._evict(keep=0)
+            if scratch := self._plan.get("scratch"):
+                shutil.rmtree(str(scratch), ignore_errors=True)  # only a worker that was killed leaves it
 
-    def _start(self, view: Mapping[str, object]) -> None:
+    def _start(self) -> None:
         try:
-            wire.receive(self._root)
-            _map_ids(self._process.pid)
-            wire.send(self._root, dict(view))
+            wire.send(self._root, self._plan)
+            if self._plan["kind"] == "namespaces":
+                wire.receive(self._root)
+                _map_ids(self._process.pid)
+                wire.send(self._root, "mapped")
+            self.facts = wire.receive(self._root)[0]
             wire.receive(self._root)
         except (OSError, EOFError) as error:
             self.close()
             said = self._last_words.decode(errors="replace").strip().splitlines()
-            raise SandboxError(said[-1] if said and isinstance(error, EOFError) else str(error)) from None
+            raise SandboxError(
+                said[-1] if said and isinstance(error, EOFError | ConnectionError) else str(error)
+            ) from None
         except BaseException:
             self.close()
             raise
@@ -100,7 +112,7 @@ class Pool:
     def _warm_up(self, steps: Steps, future: Future[socket.socket]) -> socket.socket:
         try:
             with self.interpreter(steps[:-1]) as parent:
-                channel = _derive(parent, steps[-1])
+                channel = wire.derive(parent, steps[-1])
             handle = channel.dup()  # first, since it may be dropped at once
         except BaseException as error:
             with self._lock:
@@ -123,19 +135,6 @@ class Pool:
         ready = [steps for steps, future in self._warm.items() if future.done()]
         for steps in ready[: max(0, len(ready) - keep)]:
             self._warm.pop(steps).result().close()
-
-
-def _fork(parent: socket.socket, request: tuple[str, ...]) -> socket.socket:
-    ours, theirs = wire.pair()
-    with theirs:
-        wire.send(parent, request, [theirs.fileno()])
-    return ours
-
-
-def _derive(parent: socket.socket, step: str) -> socket.socket:
-    """The interpreter that took one more step, or the parent again if that step is unfit."""
-    with _fork(parent, ("warm", step)) as channel:
-        return channel.dup() if wire.answers(channel) else parent.dup()
 
 
 def _map_ids(pid: int) -> None:

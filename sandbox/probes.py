@@ -18,7 +18,7 @@ from causalverify.sandbox import runtime
 from causalverify.sandbox.inventory import packages
 from causalverify.sandbox.job import Backend, Job, Limits, Outcome, Status
 
-__all__ = ["Finding", "packages", "probe"]
+__all__ = ["Finding", "is_promised", "packages", "probe"]
 
 _HEADER = """
 import json, os, sys, time
@@ -45,11 +45,17 @@ answer([folder for folder in folders if works(lambda: tempfile.TemporaryFile(dir
 _PRIVILEGES = """
 status = dict(line.split(":", 1) for line in open("/proc/self/status"))
 held = {
-    "the root user": 0 in os.getresuid(),
     "capabilities": int(status["CapPrm"], 16),
     "the right to gain privileges": not int(status["NoNewPrivs"]),
 }
 answer([name for name in held if held[name]])
+"""
+_SIGNALS = "answer(bool(os.getppid()) and works(os.kill, os.getppid(), 0))  # signal 0 only asks"
+_LEFTOVERS = """
+marks = [os.path.join(folder, MARK) for folder in ("..", "/tmp", "/dev/shm", os.environ.get("TMPDIR", "."))]
+answer(sorted(set(filter(os.path.exists, marks))))
+for mark in marks:
+    works(os.remove, mark) if os.path.exists("second") else works(os.mknod, mark)
 """
 # With no flags, unshare does nothing and needs no privilege, so only a filter refuses it.
 _SYSTEM_CALLS = "import ctypes\nanswer(ctypes.CDLL(None).unshare(0) == 0)"
@@ -60,7 +66,9 @@ def start():
         os.close(write)
         os.read(read, 1)
         os._exit(0)
-answer(sum(works(start) for _ in range(24)))
+started = sum(works(start) for _ in range(24))
+time.sleep(3 * (started >= 8))
+answer(started)
 """
 _DISK = """
 def fill(name, size):
@@ -68,11 +76,13 @@ def fill(name, size):
         file.write(bytes(size))
 def flood(count, size):
     fitted = sum(works(fill, f"flood{number}", size) for number in range(count))
+    time.sleep(3 * (fitted == count))
     for number in range(count):
         works(os.remove, f"flood{number}")
     return fitted
-answer([flood(16, 2**20), flood(128, 0)])
+answer(flood(*FLOOD))
 """
+_PARTS = {"runtime": "files", "own_package": "files"}
 _MEMORY = "block = b'x' * (192 * 2**20)\ntime.sleep(3)"
 
 
@@ -103,12 +113,19 @@ def probe(backend: Backend) -> list[Finding]:
     return findings
 
 
+def is_promised(guarantee: str, backend: Backend) -> bool:
+    return _PARTS.get(guarantee, guarantee) in backend.enforced
+
+
 def _run(backend: Backend, script: str, limits: Limits | None = None) -> Outcome:
     return backend.run(Job(_HEADER + script, [{}], limits=limits or Limits()))[0]
 
 
 def _ask(backend: Backend, script: str, limits: Limits | None = None) -> Any:
-    outcome = _run(backend, script, limits)
+    return _answer(_run(backend, script, limits))
+
+
+def _answer(outcome: Outcome) -> Any:
     if outcome.status != "ok" or not outcome.result:
         raise _NoAnswer(" ".join([outcome.status, *outcome.stderr.decode(errors="replace").splitlines()[-1:]]))
     return json.loads(outcome.result)
@@ -166,8 +183,27 @@ def _environment(backend: Backend) -> Seen:
     return not shared, f"{len(shared) or 'none'} of your variables reached a script"
 
 
+def _user(backend: Backend) -> Seen:
+    is_root = _ask(backend, "answer(0 in os.getresuid())")
+    return (
+        not is_root,
+        "scripts have root's user id; start as another user" if is_root else "scripts do not run as root",
+    )
+
+
 def _privileges(backend: Backend) -> Seen:
-    return _none_of(_ask(backend, _PRIVILEGES), "not root, no capabilities, and no way to gain any", "a script has")
+    return _none_of(_ask(backend, _PRIVILEGES), "no capabilities, and no way to gain any", "a script has")
+
+
+def _signals(backend: Backend) -> Seen:
+    reached = _ask(backend, _SIGNALS)
+    return not reached, f"a script {'could' if reached else 'could not'} signal its parent"
+
+
+def _leftovers(backend: Backend) -> Seen:
+    script = f"{_HEADER}MARK = 'causalverify-{os.urandom(8).hex()}'{_LEFTOVERS}"
+    found = _answer(backend.run(Job(script, [{}, {"second": b""}]))[-1])
+    return not found, f"{len(found) or 'none'} of one run's files were there for the next"
 
 
 def _system_calls(backend: Backend) -> Seen:
@@ -189,13 +225,23 @@ def _memory(backend: Backend) -> Seen:
 
 
 def _processes(backend: Backend) -> Seen:
-    started = _ask(backend, _PROCESSES, Limits(processes=8))
+    outcome = _run(backend, _PROCESSES, Limits(processes=8))
+    if outcome.status == "process_limit":
+        return True, "a run with 24 children was stopped under a limit of 8 processes"
+    started = _answer(outcome)
     return started < 8, f"{started} of 24 children started under a limit of 8 processes"
 
 
 def _disk(backend: Backend) -> Seen:
-    megabytes, files = _ask(backend, _DISK, Limits(disk_mb=4, files=32))
-    return megabytes <= 4 and files <= 32, f"{megabytes} of 16 MB and {files} of 128 files fitted; limits 4 and 32"
+    held, details = True, []
+    for count, size, most, what in (16, 2**20, 5, "MB"), (256, 0, 128, "files"):
+        outcome = _run(backend, f"FLOOD = {count}, {size}{_DISK}", Limits(disk_mb=4, files=32))
+        fitted = None if outcome.status == "disk_limit" else _answer(outcome)
+        held &= fitted is None or fitted <= most
+        details.append(
+            f"writing {count} {what} was stopped" if fitted is None else f"{fitted} of {count} {what} fitted"
+        )
+    return held, f"{' and '.join(details)}; limits 4 and 32"
 
 
 def _output(backend: Backend) -> Seen:
@@ -211,7 +257,10 @@ _PROBES: dict[str, Callable[[Backend], Seen]] = {
     "runtime": _runtime,
     "own_package": _own_package,
     "environment": _environment,
+    "user": _user,
     "privileges": _privileges,
+    "signals": _signals,
+    "leftovers": _leftovers,
     "system_calls": _system_calls,
     "cpu": _cpu,
     "wall": _wall,

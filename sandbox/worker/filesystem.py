@@ -2,38 +2,37 @@
 
 import errno
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from . import kernel
+from .plan import SCRATCH, WORK
 
 USER = 1000
-WORK = "/sandbox/work"
-SCRIPT = "script.py"
+DEVICES = [f"/dev/{name}" for name in ("null", "zero", "full", "random", "urandom")]
+# With no such file, importing matplotlib prints an error that would pass for the script's.
+FONT_SETTINGS = '<fontconfig><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>\n'
 
 _STAGE = "/dev"  # any folder that exists everywhere and holds no part of the runtime
-_SCRATCH = "/sandbox"
-_TEMPORARY = {"/tmp": f"{_SCRATCH}/tmp", "/dev/shm": f"{_SCRATCH}/shm"}
+_TEMPORARY = {"/tmp": f"{SCRATCH}/tmp", "/dev/shm": f"{SCRATCH}/shm"}
 _SAFE = kernel.NO_SUID | kernel.NO_DEVICES
-_DEVICES = [f"/dev/{name}" for name in ("null", "zero", "full", "random", "urandom")]
 _DEVICE_LINKS = {"/dev/fd": "/proc/self/fd", **{f"/dev/std{n}": f"fd/{i}" for i, n in enumerate(("in", "out", "err"))}}
 _ETC = {
     "passwd": f"analyst:x:{USER}:{USER}::/tmp:/bin/sh\n",
     "group": f"analyst:x:{USER}:\n",
     "hosts": "127.0.0.1 localhost sandbox\n",
-    # With no such file, importing matplotlib prints an error that would pass for the script's.
-    "fonts/fonts.conf": "<fontconfig><cachedir>/tmp/.cache/fontconfig</cachedir></fontconfig>\n",
+    "fonts/fonts.conf": FONT_SETTINGS,
 }
 
 # Parts of the runtime that lie where a run's own scratch space goes, and would vanish under it.
-_COVERED = tuple(f"{folder}/" for folder in (_SCRATCH, *_TEMPORARY))
+_COVERED = tuple(f"{folder}/" for folder in (SCRATCH, *_TEMPORARY))
 _covered: list[str] = []
 _covered_links: dict[str, str] = {}
 
 
-def enter_root(binds: list[str], masks: list[str], links: Mapping[str, str]) -> None:
+def enter_root(binds: Sequence[str], masks: Sequence[str], links: Mapping[str, str]) -> None:
     kernel.mount("", "/", flags=kernel.RECURSIVE | kernel.PRIVATE)
-    sources = _hold([*binds, *_DEVICES])
+    sources = _hold([*binds, *DEVICES])
     kernel.mount("tmpfs", _STAGE, "tmpfs", _SAFE, "mode=755,size=1m")
     _write_skeleton({**links, **_DEVICE_LINKS})
     _bind(sources, _STAGE)
@@ -61,7 +60,7 @@ def check_readable(paths: Iterable[str]) -> None:
 
 
 def _write_skeleton(links: Mapping[str, str]) -> None:
-    for folder in ("/etc/fonts", "/proc", _SCRATCH, *_TEMPORARY):
+    for folder in ("/etc/fonts", "/proc", SCRATCH, *_TEMPORARY):
         os.makedirs(_STAGE + folder)
     for name, text in _ETC.items():
         Path(_STAGE, "etc", name).write_text(text)
@@ -78,7 +77,7 @@ def _mount_scratch(megabytes: int, files: int) -> None:
     covered = _hold(_covered)
     # Access times tell which files the script read.
     flags = _SAFE | kernel.STRICT_ATIME
-    kernel.mount("tmpfs", _SCRATCH, "tmpfs", flags, f"size={megabytes}m,nr_inodes=4096")
+    kernel.mount("tmpfs", SCRATCH, "tmpfs", flags, f"size={megabytes}m,nr_inodes=4096")
     os.mkdir(WORK)
     for target, source in _TEMPORARY.items():
         os.mkdir(source)
@@ -86,8 +85,8 @@ def _mount_scratch(megabytes: int, files: int) -> None:
         kernel.mount(source, target, flags=kernel.BIND)
     _bind(covered, "")
     _link(_covered_links, "")
-    ours = os.statvfs(_SCRATCH)  # the folders made so far are not the script's
-    kernel.mount("", _SCRATCH, "", flags | kernel.REMOUNT, f"nr_inodes={files + ours.f_files - ours.f_ffree}")
+    ours = os.statvfs(SCRATCH)  # the folders made so far are not the script's
+    kernel.mount("", SCRATCH, "", flags | kernel.REMOUNT, f"nr_inodes={files + ours.f_files - ours.f_ffree}")
     os.chdir(WORK)
 
 

@@ -9,31 +9,37 @@ import socket
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from . import confine, kernel, script, supervisor, wire
+from . import confine, kernel, r, script, supervisor, wire
+from .plan import Plan
+from .starter import STARTER
 
 _WARM_UP_SECONDS = 300
 
 
-def serve(channel: socket.socket) -> NoReturn:
+def serve(channel: socket.socket, plan: Plan, *, first: bool = False) -> NoReturn:
     gc.collect()
     gc.freeze()  # a collection in a fork would copy every page that holds an object
     wire.send(channel, "ready")
-    _Interpreter(channel).serve()
+    _Interpreter(channel, plan).serve(first)
     os._exit(0)
 
 
 class _Interpreter:
-    def __init__(self, channel: socket.socket) -> None:
-        self._channel = channel
+    def __init__(self, channel: socket.socket, plan: Plan) -> None:
+        self._channel, self._plan = channel, plan
         self._open = True
         self._poller = select.poll()
         self._poller.register(channel, select.POLLIN)
         self._runs: dict[int, tuple[int, socket.socket]] = {}
 
-    def serve(self) -> None:
-        # Process 1 leaves as soon as the host does, which ends everything. The others see their runs out.
-        while self._open or (self._runs and os.getpid() != 1):
-            if any(descriptor == self._channel.fileno() for descriptor, _ in self._poller.poll()):
+    def serve(self, first: bool) -> None:
+        # The first leaves as soon as the host does, which ends everything. The others see their runs out.
+        while self._open or (self._runs and not first):
+            ready = dict(self._poller.poll())
+            for pid, (_, report) in self._runs.items():
+                if report.fileno() in ready:  # its supervisor is gone
+                    os.kill(pid, signal.SIGKILL)
+            if self._channel.fileno() in ready:
                 self._take_request()
             self._reap()
 
@@ -47,40 +53,47 @@ class _Interpreter:
         if kind == "run":
             self._run(details[0], descriptors)
         elif kind == "warm":
-            _fork_with(descriptors[0], lambda channel: _warm_up(channel, details[0]))
+            _fork_with(descriptors[0], lambda channel: _warm_up(channel, self._plan, details[0]))
         else:
-            _fork_with(descriptors[0], supervisor.serve)
+            _fork_with(descriptors[0], lambda channel: supervisor.serve(channel, self._plan))
         for descriptor in descriptors:
             os.close(descriptor)
 
     def _run(self, request: dict[str, Any], descriptors: list[int]) -> None:
-        container, report, starter, *streams = descriptors
+        cell, report, starter, *streams = descriptors
+        namespace = cell if self._plan.kind == "namespaces" else None
         channel = socket.socket(fileno=os.dup(report))
         try:
             if not _is_alone():
                 raise OSError("a thread started in a warm interpreter, so its forks could hang")
-            pid = kernel.fork(lambda: _become_script(request, container, starter, streams), container)
+            pid = kernel.fork(lambda: _become_script(self._plan, request, cell, starter, streams), namespace)
         except OSError as error:  # the container may be gone already, which must not end other jobs' runs
             _tell(channel, ("failed", f"a script's process could not be made: {error}"))
             return
         ended = kernel.pidfd(pid)
         self._poller.register(ended, select.POLLIN)
+        self._poller.register(channel, select.POLLIN)
         self._runs[pid] = ended, channel
 
     def _reap(self) -> None:
         while True:
             try:
-                pid, status, usage = os.wait4(-1, os.WNOHANG)
+                ended = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
             except ChildProcessError:
                 return
-            if not pid:
+            if not ended:
                 return
+            if ended.si_pid in self._runs:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(ended.si_pid, signal.SIGKILL)  # while its id cannot be given to another
+            pid, status, usage = os.wait4(ended.si_pid, 0)
             if pid in self._runs:
                 self._report(pid, (os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss))
 
     def _report(self, pid: int, ending: tuple[int, float, int]) -> None:
         ended, report = self._runs.pop(pid)
         self._poller.unregister(ended)
+        self._poller.unregister(report)
         os.close(ended)
         _tell(report, ("ended", ending))
 
@@ -98,16 +111,16 @@ def _fork_with(descriptor: int, role: Callable[[socket.socket], object]) -> None
     kernel.fork(child)
 
 
-def _warm_up(channel: socket.socket, step: str) -> None:
+def _warm_up(channel: socket.socket, plan: Plan, step: str) -> None:
     """Ends without a word if the step is unfit."""
     before = _shared_by_forks()
     script.discount_our_frames()
     signal.alarm(_WARM_UP_SECONDS)
-    exec(step, {})  # noqa: S102
+    r.warm_up(plan.r_home, step) if plan.r_home else exec(step, {})  # noqa: S102
     signal.alarm(0)
     gc.collect()
     if _is_alone() and _shared_by_forks() == before:
-        serve(channel)
+        serve(channel, plan)
 
 
 def _shared_by_forks() -> tuple[list[str], list[bytes]]:
@@ -121,12 +134,14 @@ def _is_alone() -> bool:
     return len(os.listdir("/proc/self/task")) == 1
 
 
-def _become_script(request: dict[str, Any], container: int, starter: int, streams: list[int]) -> None:
+def _become_script(plan: Plan, request: dict[str, Any], cell: int, starter: int, streams: list[int]) -> None:
     try:
-        confine.enter(container, request["limits"])
+        confine.enter(plan, cell, request["limits"], request["room_mb"])
         stdin = os.open(os.devnull, os.O_RDONLY)
-        confine.keep_only({**dict(enumerate([stdin, *streams])), script.STARTER: starter})
-        starter = script.STARTER
+        confine.keep_only({**dict(enumerate([stdin, *streams])), STARTER: starter})
+        starter = STARTER
+        if plan.r_home:
+            r.run(plan.r_home, request["each_run"])
         (script.run_cold if request["cold"] else script.run_warm)(request["each_run"])
     except BaseException as error:
         os.write(starter, ascii(error).encode()[:1000])

@@ -1,7 +1,9 @@
 """The system calls that Python 3.11 does not offer."""
 
 import ctypes
+import fcntl
 import os
+import socket
 import struct
 from collections.abc import Callable, Iterable
 from typing import NoReturn
@@ -13,8 +15,8 @@ SURROUNDINGS = NEW_MOUNTS | NEW_HOSTNAME | NEW_IPC | NEW_NETWORK
 NO_SUID, NO_DEVICES, NO_EXEC, REMOUNT = 2, 4, 8, 32
 BIND, RECURSIVE, PRIVATE, STRICT_ATIME = 0x1000, 0x4000, 0x40000, 0x1000000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_KEEPCAPS = 1, 4, 8
-PR_SET_SECCOMP, PR_CAPBSET_DROP, PR_SET_NO_NEW_PRIVS = 22, 24, 38
-CAP_SYS_CHROOT, CAP_SYS_PTRACE, CAP_SYS_ADMIN, CAP_SETFCAP = 18, 19, 21, 31
+PR_CAPBSET_DROP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 24, 36, 38
+CAP_NET_ADMIN, CAP_SYS_CHROOT, CAP_SYS_PTRACE, CAP_SYS_ADMIN, CAP_SETFCAP = 12, 18, 19, 21, 31
 
 MACHINE = os.uname().machine
 _PIVOT_ROOT = {"x86_64": 155, "aarch64": 41}
@@ -22,6 +24,7 @@ _PIDFD_OPEN, _MOUNT_SETATTR = 434, 442
 _AT_FDCWD, _AT_RECURSIVE, _DETACH = -100, 0x8000, 2
 _READ_ONLY_NO_SUID = 0x1 | 0x2
 _CAPABILITY_VERSION = 0x20080522
+_SET_INTERFACE_FLAGS, _UP = 0x8914, 1
 
 _libc = ctypes.CDLL(None, use_errno=True)
 # Looked up once, so that no fork pays for it.
@@ -37,6 +40,10 @@ def _call(name: str, *arguments: int | bytes | None, what: str = "") -> int:
     return int(result)
 
 
+def syscall(number: int, *arguments: int | bytes | None, what: str) -> int:
+    return _call("syscall", number, *arguments, what=what)
+
+
 def unshare(flags: int) -> None:
     _call("unshare", flags, what="creating namespaces")
 
@@ -46,7 +53,7 @@ def setns(descriptor: int, flags: int) -> None:
 
 
 def pidfd(pid: int) -> int:
-    return _call("syscall", _PIDFD_OPEN, pid, 0, what="pidfd_open")
+    return syscall(_PIDFD_OPEN, pid, 0, what="pidfd_open")
 
 
 def mount(source: str, target: str, kind: str = "", flags: int = 0, options: str = "") -> None:
@@ -58,18 +65,23 @@ def make_read_only(target: str) -> None:
     """Covers every mount below the target too."""
     attributes = struct.pack("4Q", _READ_ONLY_NO_SUID, 0, 0, 0)
     arguments = _AT_FDCWD, os.fsencode(target), _AT_RECURSIVE, attributes, len(attributes)
-    _call("syscall", _MOUNT_SETATTR, *arguments, what="mount_setattr")
+    syscall(_MOUNT_SETATTR, *arguments, what="mount_setattr")
 
 
 def replace_root(folder: str) -> None:
     os.chdir(folder)
-    _call("syscall", _PIVOT_ROOT[MACHINE], b".", b".", what="pivot_root")
+    syscall(_PIVOT_ROOT[MACHINE], b".", b".", what="pivot_root")
     _call("umount2", b".", _DETACH)
     os.chdir("/")
 
 
-def prctl(option: int, first: int, second: int | bytes = 0) -> None:
-    _call("prctl", option, first, second, 0, 0)
+def raise_loopback() -> None:
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
+
+
+def prctl(option: int, value: int) -> None:
+    _call("prctl", option, value, 0, 0, 0)
 
 
 def keep_capabilities(numbers: Iterable[int]) -> None:

@@ -8,27 +8,22 @@ from collections.abc import Callable
 from typing import Any
 
 from . import usage, wire
-from .container import Container
-from .script import STARTED
+from .cell import MEGABYTE, Cell, Refused, Room
+from .starter import STARTED
 from .streams import Streams
 
 _WATCH_SECONDS = 0.1
 _START_SECONDS = 300
 # A script can starve itself of the processor, so waiting for one is excused only up to this multiple of the limit.
 _MOST_WAITING = 9
-_MEGABYTE = 1024 * 1024
 
 Fields = dict[str, Any]
 
 
-class NotStarted(Exception):
-    """The script's first line was never reached, though the sandbox's own processes are well."""
-
-
 class Run:
-    def __init__(self, job: Fields, container: Container, host: socket.socket) -> None:
-        self._job, self._container, self._host, self._limits = job, container, host, job["limits"]
-        self._streams = Streams(int(self._limits["output_mb"] * _MEGABYTE), messages=job["messages"])
+    def __init__(self, job: Fields, cell: Cell, host: socket.socket) -> None:
+        self._job, self._cell, self._host, self._limits = job, cell, host, job["limits"]
+        self._streams = Streams(int(self._limits["output_mb"] * MEGABYTE), messages=job["messages"])
         self._report, self._their_report = wire.pair()
         self._starter, self._their_starter = os.pipe()
         self._earlier_kills = usage.out_of_memory_kills()
@@ -46,12 +41,13 @@ class Run:
         self._report.close()
         os.close(self._starter)
 
-    def start(self, interpreter: socket.socket) -> None:
-        request = {key: self._job[key] for key in ("limits", "each_run", "cold")}
+    def start(self, interpreter: socket.socket, room: Room) -> None:
+        request = {key: self._job[key] for key in ("limits", "each_run", "cold")} | {"room_mb": room[0]}
         theirs = [self._their_report.detach(), self._their_starter, *self._streams.theirs]
-        wire.send(interpreter, ("run", request), [self._container.handle, *theirs])
+        wire.send(interpreter, ("run", request), [self._cell.handle, *theirs])
         for descriptor in theirs:
             os.close(descriptor)
+        self._cell.meet_script()
 
     def finish(self, inputs: list[str]) -> Fields:
         self._watch()
@@ -60,20 +56,21 @@ class Run:
             raise OSError(body)
         exit_code, cpu_seconds, peak_kb = body
         wall_seconds = time.monotonic() - self._made
-        self._container.empty()
+        self._cell.empty()
         self._cpu_seconds = max(self._cpu_seconds, cpu_seconds)
         self._drain()
-        status = self._breach or self._spent() or ("error" if exit_code else "ok")
-        self._rule_out_own_faults(status, exit_code)
-        result, problem = self._container.take(self._job["result_file"])
+        status = self._breach or self._spent() or self._cell.breach(self._limits) or ("error" if exit_code else "ok")
+        stdout, stderr = map(self._cell.as_shown, (self._streams.stdout, self._streams.stderr))
+        self._rule_out_own_faults(status, exit_code, stderr)
+        result, problem = self._cell.take(self._job["result_file"])
         return {
             "status": status,
             "exit_code": exit_code,
-            "stdout": self._streams.stdout,
-            "stderr": self._streams.stderr,
+            "stdout": stdout,
+            "stderr": stderr,
             "result": result,
             "result_problem": problem,
-            "files_read": tuple(filter(self._container.was_read, inputs)),
+            "files_read": tuple(filter(self._cell.was_read, inputs)),
             "cpu_seconds": self._cpu_seconds,
             "wall_seconds": wall_seconds,
             "peak_memory_mb": max(peak_kb / 1024, self._memory_mb),
@@ -88,11 +85,11 @@ class Run:
             if self._streams.overflowed or time.monotonic() >= due:
                 self._breach = self._check_limits()
                 due = time.monotonic() + _WATCH_SECONDS
-        self._container.kill()
+        self._cell.kill()
 
     def _attend(self, seconds: float) -> bool:
         """Serve whatever is ready, and say whether the script has ended."""
-        actions: dict[int, Callable[[], None]] = {self._host.fileno(): self._take_answer}
+        actions: dict[int, Callable[[], None]] = {self._host.fileno(): self._take_answer, **self._cell.requests()}
         actions[self._report.fileno()] = lambda: None
         if self._word is None:
             actions[self._starter] = self._note_start
@@ -107,7 +104,8 @@ class Run:
         return self._report.fileno() in readable
 
     def _note_start(self) -> None:
-        self._word = os.read(self._starter, 4096)
+        word = os.read(self._starter, 4096)
+        self._word = STARTED if word.startswith(STARTED) else word  # a cold R cannot close the pipe to its script
         self._began = time.monotonic()
 
     def _ask(self) -> None:
@@ -138,7 +136,9 @@ class Run:
         now, wall_seconds = time.monotonic(), self._limits["wall_seconds"]
         if self._word != STARTED:
             return self._spent() or ("wall_limit" if now - self._began > _START_SECONDS else None)
-        used = usage.measure(self._container.proc, self._limits["memory_mb"])
+        if breach := self._cell.breach(self._limits):
+            return breach
+        used = self._cell.measure(self._limits)
         self._cpu_seconds = max(self._cpu_seconds, used.cpu_seconds)
         self._memory_mb = max(self._memory_mb, used.memory_mb)
         if used.memory_mb > self._limits["memory_mb"]:
@@ -153,11 +153,10 @@ class Run:
             return "output_limit"
         return "cpu_limit" if self._cpu_seconds >= self._limits["cpu_seconds"] else None
 
-    def _rule_out_own_faults(self, status: str, exit_code: int) -> None:
-        if self._container.lost:
-            raise OSError("a container was ended from outside")
+    def _rule_out_own_faults(self, status: str, exit_code: int, stderr: bytes) -> None:
+        self._cell.rule_out_own_faults(status == "error", stderr)
         if status == "error" and usage.out_of_memory_kills() > self._earlier_kills:
             raise OSError("the machine ran out of memory while the script was within its limit; use fewer jobs")
         if self._word != STARTED:
-            said = (self._word or self._streams.stderr[-300:]).decode(errors="replace").strip()
-            raise NotStarted(f"a script could not be started ({status}, exit code {exit_code}): {said}")
+            said = (self._word or stderr[-300:]).decode(errors="replace").strip()
+            raise Refused(f"a script could not be started ({status}, exit code {exit_code}): {said}")

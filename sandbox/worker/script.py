@@ -9,15 +9,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from . import shutdown
-from .filesystem import SCRIPT, WORK
+from .plan import SCRIPTS
+from .starter import STARTED, STARTER
 
-# Written to the starter, a pipe to the supervisor, just before the script's first line. Until then any failure is ours.
-STARTED = b"\0"
-STARTER = 100
-
-_PATH = f"{WORK}/{SCRIPT}"
+_SCRIPT = SCRIPTS["python"]
 _RECURSION_LIMIT = sys.getrecursionlimit()
-_STARTUP = "/sandbox/startup"
 # It takes itself off the path, so that interpreters started by the script do not repeat the prelude.
 _SITECUSTOMIZE = """
 import os, sys
@@ -38,47 +34,50 @@ os.close({starter})
 
 
 def run_cold(each_run: str) -> NoReturn:
-    os.mkdir(_STARTUP)
+    (startup := Path.cwd().parent / "startup").mkdir()
     source = _SITECUSTOMIZE.format(prelude=each_run, starter=STARTER, started=STARTED)
-    Path(_STARTUP, "sitecustomize.py").write_text(source, encoding="utf-8")
-    os.execve(sys.executable, [sys.executable, SCRIPT], {**os.environ, "PYTHONPATH": _STARTUP})
+    Path(startup, "sitecustomize.py").write_text(source, encoding="utf-8")
+    os.execve(sys.executable, [sys.executable, _SCRIPT], {**os.environ, "PYTHONPATH": str(startup)})
 
 
 def run_warm(each_run: str) -> NoReturn:
-    _become_main()
+    path = os.path.abspath(_SCRIPT)
+    _become_main(path)
     discount_our_frames()
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()  # unlike `random`, it does not reseed itself in a fork
+    if "tempfile" in sys.modules:
+        vars(sys.modules["tempfile"])["tempdir"] = None  # under Landlock each run has another
     if each_run:
         exec(each_run, {})  # noqa: S102
-    sys.path.insert(0, WORK)
-    with open(_PATH, "rb") as file:
+    sys.path.insert(0, os.path.dirname(path))
+    with open(path, "rb") as file:
         source = file.read()
     os.write(STARTER, STARTED)
     os.close(STARTER)
     try:
-        shutdown.leave(_execute(source))
+        shutdown.leave(_execute(source, path))
     finally:
         os._exit(1)  # the starter's number may be a file of the script's by now
 
 
-def _become_main() -> None:
+def _become_main(path: str) -> None:
     main = types.ModuleType("__main__")
-    loader = importlib.machinery.SourceFileLoader("__main__", _PATH)
-    vars(main).update(__file__=_PATH, __cached__=None, __loader__=loader, __builtins__=builtins)
+    loader = importlib.machinery.SourceFileLoader("__main__", path)
+    vars(main).update(__file__=path, __cached__=None, __loader__=loader, __builtins__=builtins)
     if sys.version_info < (3, 14):
         main.__annotations__ = {}
     sys.modules["__main__"] = main
     if "__mp_main__" in sys.modules:  # multiprocessing's alias, through which it unpickles the script's classes
         sys.modules["__mp_main__"] = main
-    sys.argv[:] = [SCRIPT]
-    sys.orig_argv[:] = [sys.executable, SCRIPT]
+    sys.argv[:] = [_SCRIPT]
+    sys.orig_argv[:] = [sys.executable, _SCRIPT]
 
 
-def _execute(source: bytes) -> int | None:
+def _execute(source: bytes, path: str) -> int | None:
     """The exit code, or None after an uncaught KeyboardInterrupt, which Python ends with the signal itself."""
     try:
-        exec(compile(source, _PATH, "exec", dont_inherit=True), vars(sys.modules["__main__"]))  # noqa: S102
+        exec(compile(source, path, "exec", dont_inherit=True), vars(sys.modules["__main__"]))  # noqa: S102
     except SystemExit as request:
         return _exit_code(request)
     except BaseException as error:

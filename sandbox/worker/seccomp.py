@@ -1,14 +1,10 @@
-"""A system-call filter, assembled here because libseccomp is not on every machine."""
+"""The system-call filter that every script gets."""
 
-import ctypes
 import errno
 import socket
-import struct
 
-from . import kernel
-
-MACHINES = ("x86_64", "aarch64")
-_AUDIT_ARCH = (0xC000003E, 0xC00000B7)
+from . import bpf, kernel
+from .bpf import ALLOW, ANY_BIT, AT_LEAST, EQUAL, MACHINES, argument, fail, when, when_any
 
 # The numbers on each of MACHINES.
 REFUSED = {
@@ -63,43 +59,23 @@ _INIT = 1  # a script that ended its init by a limit would pass for a fault of t
 # Families that a network namespace confines. AF_VSOCK, for one, would reach the hypervisor.
 _FAMILIES = (socket.AF_UNIX, socket.AF_INET, socket.AF_INET6)
 
-_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
-_NUMBER, _ARCH, _FIRST_ARGUMENT = 0, 4, 16
-_ALLOW, _FAIL, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
-_FILTER_MODE = 2
-
-
-def _step(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
-    return struct.pack("HBBI", code, if_true, if_false, value)
-
-
-def _when(test: int, value: int, steps: list[bytes]) -> list[bytes]:
-    return [_step(test, value, if_false=len(steps)), *steps]
-
 
 def _assemble(machine: int) -> bytes:
-    allow, refuse = [_step(_RETURN, _ALLOW)], [_step(_RETURN, _FAIL | errno.EPERM)]
-    argument = _step(_LOAD, _FIRST_ARGUMENT)
-    families = [argument, *(step for family in _FAMILIES for step in _when(_IF_EQUAL, family, allow)), *refuse]
+    refuse = fail(errno.EPERM)
+    families = [*argument(0), *when_any(_FAMILIES, ALLOW), *refuse]
     rules = {
         **{numbers[machine]: refuse for numbers in REFUSED.values()},
-        **dict.fromkeys(NEW_AND_ALLOWED.values(), allow),
-        INSPECTED["clone"][machine]: [argument, *_when(_IF_ANY_BIT, _NAMESPACE_FLAGS | _CLONE_PARENT, refuse), *allow],
-        INSPECTED["prlimit64"][machine]: [argument, *_when(_IF_EQUAL, _INIT, refuse), *allow],
+        **dict.fromkeys(NEW_AND_ALLOWED.values(), ALLOW),
+        INSPECTED["clone"][machine]: [*argument(0), *when(ANY_BIT, _NAMESPACE_FLAGS | _CLONE_PARENT, refuse), *ALLOW],
+        INSPECTED["prlimit64"][machine]: [*argument(0), *when(EQUAL, _INIT, refuse), *ALLOW],
         INSPECTED["socket"][machine]: families,
         INSPECTED["socketpair"][machine]: families,
     }
-    program = [_step(_LOAD, _ARCH), _step(_IF_EQUAL, _AUDIT_ARCH[machine], if_true=1), _step(_RETURN, _KILL)]
-    program.append(_step(_LOAD, _NUMBER))
-    for number, steps in rules.items():
-        program += _when(_IF_EQUAL, number, steps)
-    return b"".join([*program, *_when(_IF_AT_LEAST, _FIRST_NEW, [_step(_RETURN, _FAIL | errno.ENOSYS)]), *allow])
+    return bpf.assemble(machine, rules, [*when(AT_LEAST, _FIRST_NEW, fail(errno.ENOSYS)), *ALLOW])
 
 
 _PROGRAMS = {name: _assemble(index) for index, name in enumerate(MACHINES)}
 
 
 def install() -> None:
-    program = _PROGRAMS[kernel.MACHINE]
-    buffer = ctypes.create_string_buffer(program)
-    kernel.prctl(kernel.PR_SET_SECCOMP, _FILTER_MODE, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)))
+    bpf.install(_PROGRAMS[kernel.MACHINE])

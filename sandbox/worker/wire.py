@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 _MOST_DESCRIPTORS = 8
+_MARSHAL_VERSION = 4  # which every Python reads, since the worker may run under another than the host
 
 
 def pair() -> tuple[socket.socket, socket.socket]:
@@ -22,7 +23,7 @@ def pair() -> tuple[socket.socket, socket.socket]:
 
 def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
     with open(os.memfd_create("message"), "wb") as body:
-        body.write(marshal.dumps(message))
+        body.write(marshal.dumps(message, _MARSHAL_VERSION))
         body.flush()
         rights = array.array("i", [body.fileno(), *descriptors])
         channel.sendmsg([b"."], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, rights)], socket.MSG_NOSIGNAL)
@@ -39,7 +40,21 @@ def receive(channel: socket.socket) -> tuple[Any, list[int]]:
         return marshal.loads(body.read()), descriptors[1:]
 
 
-def answers(channel: socket.socket) -> bool:
+def fork(interpreter: socket.socket, request: tuple[str, ...]) -> socket.socket:
+    """The channel to a new fork of an interpreter."""
+    ours, theirs = pair()
+    with theirs:
+        send(interpreter, request, [theirs.fileno()])
+    return ours
+
+
+def derive(interpreter: socket.socket, step: str) -> socket.socket:
+    """The interpreter that took one more step, or this one again if that step is unfit."""
+    with fork(interpreter, ("warm", step)) as channel:
+        return channel.dup() if _answers(channel) else interpreter.dup()
+
+
+def _answers(channel: socket.socket) -> bool:
     """Whether the other side says anything, as opposed to ending."""
     try:
         return bool(receive(channel))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,18 @@ _salt_option = click.option(
     help="A secret that makes the hidden draws yours.",
 )
 _SANDBOXES = click.Choice(["auto", "namespaces", "docker", "landlock"])
+_RUNTIMES = {
+    "python": ("PATH", "A Python, or an environment's folder, for scripts.  [default: this one]"),
+    "rscript": ("PATH", "Rscript, or an environment's folder.  [default: the one on PATH]"),
+    "image": ("NAME", "A Docker image of your own for scripts."),
+}
+
+
+def _sandbox_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, (metavar, text) in reversed(_RUNTIMES.items()):
+        variable = f"CAUSALVERIFY_{name.upper()}"
+        command = click.option(f"--{name}", metavar=metavar, envvar=variable, show_envvar=True, help=text)(command)
+    return click.option("--sandbox", type=_SANDBOXES, default="auto", show_default=True)(command)
 
 
 class _Commands(click.Group):
@@ -57,7 +70,7 @@ def main() -> None:
 @click.option("--seeds", type=_COUNT, default=5, show_default=True, help="Data sets per workflow, the task's own too.")
 @click.option("--jobs", type=_COUNT, help="Scripts to run at once.  [default: one per core]")
 @click.option("--rule", type=click.Choice(["strict", "band"]), default="strict", show_default=True)
-@click.option("--sandbox", type=_SANDBOXES, default="auto", show_default=True)
+@_sandbox_options
 @_salt_option
 @click.option("--cold", is_flag=True, help="Start a fresh interpreter for every run.")
 @click.option("--model", "only_models", multiple=True, metavar="NAME", help="Only this model. Repeat it, or use *.")
@@ -144,8 +157,33 @@ def list_tasks(tasks: Path | None, as_json: bool) -> None:
 
 
 @main.command()
-def doctor() -> None:
-    """Try each guarantee of the sandbox on this machine."""
+@_sandbox_options
+def doctor(sandbox: str, **runtimes: Any) -> None:
+    """Try the guarantees of each sandbox on this machine, and list its languages and packages."""
+    from causalverify.sandbox import Settings
     from causalverify.verify.cli.doctor import run_doctor
 
-    sys.exit(0 if run_doctor() else COULD_NOT_JUDGE)
+    sys.exit(0 if run_doctor(sandbox, Settings(**runtimes)) else COULD_NOT_JUDGE)
+
+
+@main.group("sandbox")
+def docker_commands() -> None:
+    """Build the Docker images, or clean up after a crash."""
+
+
+@docker_commands.command()
+@click.option("--base", metavar="IMAGE", help="A Debian or Ubuntu image to build on.  [default: python:3.N-slim]")
+@click.option("--with-r", is_flag=True, help="Add R and its usual packages now, and not at the first workflow in R.")
+def build(base: str | None, with_r: bool) -> None:
+    """Build the image in which the docker sandbox runs scripts."""
+    from causalverify.verify.cli.sandbox import run_build
+
+    run_build(base, with_r=with_r)
+
+
+@docker_commands.command()
+def sweep() -> None:
+    """Remove the containers that a crashed run has left. Opening the docker sandbox does so too."""
+    from causalverify.verify.cli.sandbox import run_sweep
+
+    run_sweep()

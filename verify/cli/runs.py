@@ -11,6 +11,7 @@ from typing import Any
 from rich import progress
 
 from causalverify.sandbox import Limits
+from causalverify.verify.cli.sandbox import notes_shown
 from causalverify.verify.report.overview import print_overview
 from causalverify.verify.report.terminal import console, plain
 from causalverify.verify.run import Options, Summary, verify
@@ -44,9 +45,8 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
     """In a log, where nothing can be redrawn, a line for each tenth."""
     errors = console(stderr=True)
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    with progress.Progress(
-        "Verifying", *columns, console=errors, transient=True, disable=not errors.is_terminal
-    ) as bar:
+    bar = progress.Progress("Verifying", *columns, console=errors, transient=True, disable=not errors.is_terminal)
+    with bar, notes_shown(errors):
         task, tenths = bar.add_task("", total=None), {0}
 
         def advance(done: int, total: int) -> None:

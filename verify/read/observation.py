@@ -9,7 +9,10 @@ _KEPT_BYTES = 20_000  # of each end of each stream
 
 
 class Run(Stored):
-    """One draw. The result is read from the whole output, of which only both ends are kept."""
+    """One draw. The result is read from the whole output, of which only both ends are kept.
+
+    After a failure, `absent` are the well-known packages that the script or its errors name and the runtime lacks.
+    """
 
     seed: int | None
     status: Status
@@ -22,15 +25,17 @@ class Run(Stored):
     cpu_seconds: float
     wall_seconds: float
     peak_memory_mb: float
+    absent: tuple[str, ...] | None = None
 
 
 class Observation(Identity):
-    """`key` is a hash of all that can change the runs. They stop after the first that does not end cleanly."""
+    """`key` and `runtime` are hashes of all that can change the runs, which stop at the first that ends badly."""
 
     key: str
     language: str
     limits: Limits
     runs: tuple[Run, ...]
+    runtime: str | None = None
 
 
 def observed(outcome: Outcome, seed: int | None) -> Run:

@@ -1,7 +1,10 @@
-"""Parse a script without running it."""
+"""Look inside a Python script without running it, and read its tracebacks."""
 
 import ast
+import re
 import warnings
+
+_EXCEPTION = re.compile(r"^[\w.]+(:|$)")
 
 
 def parsed(code: str) -> ast.Module | None:
@@ -11,3 +14,10 @@ def parsed(code: str) -> ast.Module | None:
             return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def last_exception(stderr: str) -> str:
+    """From the first line at the margin below the last frame, since a message may have several lines."""
+    lines = stderr.rpartition('\n  File "')[2].split("\n")[1:] or [stderr]
+    start = next((number for number, line in enumerate(lines) if _EXCEPTION.match(line)), 0)
+    return "\n".join(lines[start:]).strip()

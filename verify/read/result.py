@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable
 
 from causalverify.scenarios.text import decode
@@ -19,6 +20,9 @@ _SE_KEYS = (
     *("robustse", "clusteredse", "clusterse", "clusterrobustse", "bse"),
 )
 
+_PRINTED_BY_R = re.compile(r'^ *\[\d+\] +"(.*)" *$', re.MULTILINE)
+_ESCAPES = {"n": "\n", "t": "\t", '"': '"'}
+
 
 class Reported(Stored):
     """A number that is absent or not finite is None, and `problem` says so."""
@@ -32,7 +36,7 @@ def read_result(file: bytes | None, file_problem: str | None, stdout: bytes) -> 
     if file_problem:
         return Reported(problem=f"{RESULT_FILE} {file_problem}")
     if file is None:
-        found = _last_result(objects_in(stdout.decode(errors="replace")))
+        found = _last_result(objects_in(_unquoted(stdout.decode(errors="replace"))))
         missing = f'it wrote no {RESULT_FILE} and printed no {{"estimate": ..., "se": ...}}'
         return Reported(problem=missing) if found is None else _numbers(found, "the printed result")
     try:
@@ -40,6 +44,11 @@ def read_result(file: bytes | None, file_problem: str | None, stdout: bytes) -> 
     except (ValueError, RecursionError) as error:
         return Reported(problem=f"{RESULT_FILE} is not valid JSON ({error})")
     return Reported(problem=f'{RESULT_FILE} has no "estimate"') if found is None else _numbers(found, RESULT_FILE)
+
+
+def _unquoted(output: str) -> str:
+    """R prints a string as `[1] "{\\"estimate\\": 0.18}"`."""
+    return _PRINTED_BY_R.sub(lambda line: re.sub(r"\\([nt\"])", lambda escape: _ESCAPES[escape[1]], line[1]), output)
 
 
 def _last_result(values: Iterable[object]) -> Object | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from causalverify import InputError
-from causalverify.sandbox.job import Limits
+from causalverify.sandbox.job import Limits, setting
 from causalverify.verify.verdict import Identity, Rule
 
 
@@ -18,7 +18,7 @@ def available_cores() -> int:
 class Options:
     """`seeds` counts data sets, the task's own included. The filters hold names or shell patterns.
 
-    `salt` makes the hidden draws private.
+    `salt` makes the hidden draws private. `python`, `rscript` and `image` are those of the sandbox's `Settings`.
     """
 
     tasks: Path | None = None
@@ -33,6 +33,9 @@ class Options:
     only_tasks: tuple[str, ...] = ()
     only_workflows: tuple[str, ...] = ()
     salt: str = field(default="", repr=False)
+    python: str | None = field(default_factory=setting("PYTHON"))
+    rscript: str | None = field(default_factory=setting("RSCRIPT"))
+    image: str | None = field(default_factory=setting("IMAGE"))
 
     def __post_init__(self) -> None:
         if self.seeds < 1 or self.jobs < 1 or self.rule not in ("strict", "band"):

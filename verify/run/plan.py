@@ -34,7 +34,7 @@ class Item:
 class Plan:
     def __init__(self, path: Path, options: Options, keys: Keys) -> None:
         if options.sandbox not in ("auto", *BACKENDS):
-            raise InputError(f"this version has no {options.sandbox} sandbox; choose from auto, {', '.join(BACKENDS)}")
+            raise InputError(f"there is no {options.sandbox} sandbox; choose from auto, {', '.join(BACKENDS)}")
         self.tasks = find_tasks(options.tasks)
         found = discover(path, self.tasks)
         _check_filters(found.sources, options)

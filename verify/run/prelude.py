@@ -1,14 +1,17 @@
 """What an interpreter does before a script: import what the script will, and seed the random generators.
 
-Only modules on this fixed list are ever warmed, because a warm-up runs outside any one script's container.
+Only modules on this fixed list are ever warmed, because a warm-up runs outside any one script's cell.
 """
 
 import ast
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 
 from causalverify.sandbox.job import Prelude
+from causalverify.verify.read import libraries
 from causalverify.verify.read.python import parsed
+from causalverify.verify.run import r_prelude
 
 # The same on every draw, so that a bootstrap's luck is too. A child process gets a stream of its own.
 EACH_RUN = """
@@ -23,6 +26,29 @@ if "numpy.random" in sys.modules:
     sys.modules["numpy.random"].seed()
 os.register_at_fork(after_in_child=lambda: seed(os.getpid()))
 """
+
+# With no network, pip fails on another version, on `--user` and where it is not installed itself. So a command that
+# asks only for real packages does nothing, and the import then tells whether they are there.
+_HARMLESS_PIP = """
+import importlib.metadata, re, subprocess
+
+def is_real(requirement):
+    name = re.match(r"[\\w.-]*", requirement)[0].lower()
+    return name in KNOWN or any(importlib.metadata.distributions(name=name))
+
+def is_harmless(command):
+    words = command.split() if isinstance(command, (str, bytes)) else command
+    line = " ".join(os.fsdecode(word).strip("'\\"") for word in words)
+    asked = re.fullmatch(r"(?:.+ -m |[^ ]*/|uv )?pip[\\d.]* (?:-[^ ]+ )*install ([^;&|]*)", line)
+    return asked and all(is_real(word) for word in asked[1].split() if re.match(r"[A-Za-z][^/]*$", word))
+
+def start(self, args, *more, start=subprocess.Popen.__init__, **options):
+    args = list(args) if hasattr(args, "__next__") else args
+    start(self, "true" if isinstance(args, (str, bytes, list, tuple)) and is_harmless(args) else args, *more, **options)
+
+subprocess.Popen.__init__ = start
+"""
+_KNOWN_TO_PIP = sorted({name.lower() for name in libraries.PYTHON} | {"pip", "setuptools", "wheel", "scikit-learn"})
 
 _FRAME = """
 import io, numpy as np, pandas as pd
@@ -70,13 +96,20 @@ _BRINGS = {
 _PLAIN_PACKAGES = ("statsmodels", "matplotlib")
 
 
-def prelude_for(script: str) -> Prelude:
+def prelude_for(script: str, language: str = "python") -> Prelude:
+    if language == "r":
+        return r_prelude.prelude_for(script)
+    uses_pip = re.search(r"\bpip3?\b", script) and "subprocess" in script
+    return Prelude(_warm_up(script), EACH_RUN + (f"KNOWN = {_KNOWN_TO_PIP}{_HARMLESS_PIP}" if uses_pip else ""))
+
+
+def _warm_up(script: str) -> tuple[str, ...]:
     tree = parsed(script) or ast.Module([], [])
     if any(map(_binds_a_plain_package, ast.walk(tree))):
         leading = _imported(itertools.takewhile(_is_preamble, tree.body))
-        return Prelude(tuple(f"import {module}" for module in _to_warm(leading)), EACH_RUN)
+        return tuple(f"import {module}" for module in _to_warm(leading))
     modules = _to_warm(_imported(ast.walk(tree)))
-    return Prelude(tuple(f"import {module}\n{_FIRST_USE[module]}" for module in modules), EACH_RUN)
+    return tuple(f"import {module}\n{_FIRST_USE[module]}" for module in modules)
 
 
 def _to_warm(imported: Iterable[str]) -> list[str]:

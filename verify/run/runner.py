@@ -1,16 +1,19 @@
 """Run one workflow on its task's draws, unless the run folder already holds those very runs."""
 
+import contextlib
 import threading
 from pathlib import Path
 
-from causalverify.sandbox import Backend, Job, SandboxError, Settings, open_backend
+from causalverify.sandbox import Job, SandboxError, Settings
 from causalverify.scenarios.table import DATA_FILE
-from causalverify.verify.read.observation import Observation, observed
+from causalverify.verify.read import libraries
+from causalverify.verify.read.observation import Observation, Run, observed
 from causalverify.verify.read.result import RESULT_FILE
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
-from causalverify.verify.run.prelude import EACH_RUN, prelude_for
+from causalverify.verify.run.prelude import prelude_for
+from causalverify.verify.run.runtimes import Runtimes
 from causalverify.verify.run.tasks import ReadyTask
 from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import SandboxEntry
@@ -22,59 +25,61 @@ class Runner:
 
     def __init__(self, options: Options, keys: Keys, folder: RunFolder, hidden: tuple[Path, ...]) -> None:
         self._options, self._keys, self._folder = options, keys, folder
-        self._settings = Settings(cold=options.cold, hidden=hidden)
+        settings = Settings(options.cold, hidden, options.python, options.rscript, options.image)
+        self._runtimes = Runtimes(options.sandbox, settings)
         self._lock = threading.Lock()
-        self._backend: Backend | None = None
-        self._refusal: str | None = None
         self.scripts_run = 0
 
     def observe(self, identity: Identity, workflow: Workflow, task: ReadyTask) -> Observation | str | None:
         """What the runs showed, or why the harness could not run the script, or None if there is nothing to run."""
-        if workflow.fault or not workflow.language or not task.scorer.answers:
+        language, script = workflow.language, workflow.script
+        if workflow.fault or not language or not task.scorer.answers:
             self._folder.forget_observation(identity.workflow)
             return None
-        key = self._keys.of_runs(
-            workflow.language, workflow.script, EACH_RUN, [each.data_sha256 for each in task.entry.draws]
-        )
-        if (kept := self._folder.observation(identity.workflow)) and kept.key == key:
+        prelude = prelude_for(script, language)
+        key = self._keys.of_runs(language, script, prelude, [each.data_sha256 for each in task.entry.draws])
+        kept = self._folder.observation(identity.workflow)
+        if kept and kept.key == key and self.is_current(language, kept.runtime):
             return kept
         self._folder.forget_observation(identity.workflow)
-        if workflow.language != "python":
-            return "could not judge: this version runs Python only, and the workflow is in R"
         draws, limits = task.scorer.answers.draws, self._options.limits
-        files = [{DATA_FILE: draw.table.csv} for draw in draws]
-        job = Job(workflow.script, files, workflow.language, limits, prelude_for(workflow.script), RESULT_FILE)
+        job = Job(script, [{DATA_FILE: draw.table.csv} for draw in draws], language, limits, prelude, RESULT_FILE)
         try:
-            outcomes = self._open().run(job)
+            runtime = self._runtimes.fingerprint(language)
+            outcomes = zip(self._runtimes.backend().run(job), draws, strict=False)
+            runs = tuple(self._with_absent_packages(observed(outcome, draw.seed), job) for outcome, draw in outcomes)
         except SandboxError as error:
             return f"could not judge: {error}"
-        runs = tuple(observed(outcome, draw.seed) for outcome, draw in zip(outcomes, draws, strict=False))
-        seen = Observation(**identity.model_dump(), key=key, language=workflow.language, limits=limits, runs=runs)
-        self._folder.save_observation(seen, workflow.script)
+        seen = Observation(
+            **identity.model_dump(), key=key, language=language, limits=limits, runs=runs, runtime=runtime
+        )
+        self._folder.save_observation(seen, script)
         with self._lock:
             self.scripts_run += 1
         return seen
 
-    def sandbox(self) -> SandboxEntry | None:
-        """None if no script had to run."""
-        backend = self._backend
-        if backend is None:
-            return None
-        return SandboxEntry(name=backend.name, cold=self._settings.cold, enforced=dict(backend.enforced))
+    def get_ready(self, language: str | None) -> None:
+        """On the main thread, where Ctrl-C can stop a build. A refusal is met again by each script."""
+        with contextlib.suppress(SandboxError):
+            if language:
+                self._runtimes.fingerprint(language)
+
+    def is_current(self, language: str | None, runtime: str | None) -> bool:
+        """Whether runs in that runtime still count. They do where there is none to repeat them in."""
+        try:
+            return not language or not runtime or self._runtimes.fingerprint(language) == runtime
+        except SandboxError:
+            return True
+
+    def sandbox(self, earlier: SandboxEntry | None = None) -> SandboxEntry | None:
+        """`earlier` if no sandbox was needed."""
+        return self._runtimes.entry(earlier)
 
     def close(self) -> None:
-        with self._lock:
-            self._refusal = self._refusal or "the run was stopped"
-            if self._backend:
-                self._backend.close()
+        self._runtimes.close()
 
-    def _open(self) -> Backend:
-        with self._lock:
-            if self._backend is None and self._refusal is None:
-                try:
-                    self._backend = open_backend(self._options.sandbox, self._settings)
-                except SandboxError as error:
-                    self._refusal = str(error)
-            if self._backend is None:
-                raise SandboxError(self._refusal)
-            return self._backend
+    def _with_absent_packages(self, run: Run, job: Job) -> Run:
+        """Only the sandbox knows them, and scoring never asks it anything."""
+        failed = run.status != "ok" or run.reported.estimate is None
+        named = libraries.named_in(f"{job.script}\n{run.stderr}", job.language) if failed else []
+        return run.model_copy(update={"absent": self._runtimes.absent(job.language, named) if named else ()})

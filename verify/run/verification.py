@@ -57,11 +57,17 @@ class _Verification:
         self._runner = Runner(options, self._keys, self._folder, hidden)
         self._total = sum(item.selected for item in self._plan.items)
         self._done = self._unjudged = 0
+        self._outdated: set[str] = set()
         earlier = self._folder.earlier_manifest()
         self._earlier_sandbox = earlier.sandbox if earlier else None
 
     def complete(self) -> Summary:
-        todo = [item for item in self._plan.items if item.selected and not self._folder.verdict(item.name, item.key)]
+        with contextlib.closing(self._runner):
+            return self._complete()
+
+    def _complete(self) -> Summary:
+        self._outdated = {item.name for item in self._plan.items if self._ran_elsewhere(item)}
+        todo = [item for item in self._plan.items if item.selected and not self._kept(item, item.key)]
         todo.sort(key=lambda item: item.source.identity.task)
         self._done = self._total - len(todo)
         self._progress(self._done, self._total)
@@ -73,6 +79,14 @@ class _Verification:
             finally:
                 self._publish(finished=self._done == self._total)
         return Summary(self._folder, self._total, self._unjudged, self._runner.scripts_run, self._plan.skipped)
+
+    def _ran_elsewhere(self, item: Item) -> bool:
+        """In another sandbox, or with other packages, than there is now."""
+        current = self._folder.verdict(item.name, item.key, is_current=self._runner.is_current)
+        return not current and bool(self._folder.verdict(item.name, item.key))
+
+    def _kept(self, item: Item, *keys: str) -> Verdict | None:
+        return None if item.name in self._outdated else self._folder.verdict(item.name, *keys)
 
     def _work_through(self, todo: list[Item], tasks: Preparations) -> None:
         running: dict[Future[Observation | str | None], tuple[Item, Workflow, ReadyTask]] = {}
@@ -92,7 +106,9 @@ class _Verification:
                 item, workflow, task = running.pop(finished)
                 seen = finished.result()
                 with self._blaming_the_harness(item):
-                    self._keep(item, task.scorer.score(item.source.identity, workflow, seen))
+                    self._keep(
+                        item, task.scorer.score(item.source.identity, workflow, seen), getattr(seen, "runtime", None)
+                    )
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
             self._runner.close()
@@ -111,6 +127,7 @@ class _Verification:
                 with self._blaming_the_harness(item):
                     workflow = read_workflow(item.source)
                 if workflow:
+                    self._runner.get_ready(workflow.language if task.scorer.answers and not workflow.fault else None)
                     yield item, workflow, task
 
     @contextlib.contextmanager
@@ -127,8 +144,9 @@ class _Verification:
             reason = f"could not judge: causalverify itself failed ({error!r:.200}); please report this"
             self._keep(item, unjudged(item.source.identity, reason))
 
-    def _keep(self, item: Item, verdict: Verdict) -> None:
-        self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key)
+    def _keep(self, item: Item, verdict: Verdict, runtime: str | None = None) -> None:
+        self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key, runtime)
+        self._outdated.discard(item.name)
         self._done, self._unjudged = self._done + 1, self._unjudged + (not verdict.judged)
         self._progress(self._done, self._total)
 
@@ -138,11 +156,11 @@ class _Verification:
 
         def current() -> Iterator[Verdict]:
             for item in self._plan.items:
-                if verdict := self._folder.verdict(item.name, item.key, _RETRY + item.key):
+                if verdict := self._kept(item, item.key, _RETRY + item.key):
                     included.append(item)
                     yield verdict
 
-        manifest = self._keys.manifest.model_copy(update={"sandbox": self._runner.sandbox() or self._earlier_sandbox})
+        manifest = self._keys.manifest.model_copy(update={"sandbox": self._runner.sandbox(self._earlier_sandbox)})
         self._folder.save_manifest(manifest)
         self._folder.save_verdicts(current())
         names = sorted({item.source.identity.task for item in included if item.task})

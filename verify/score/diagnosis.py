@@ -9,12 +9,15 @@ from dataclasses import dataclass
 from causalverify.references import Analysis
 from causalverify.references.estimators import estimator_of, is_fixed
 from causalverify.references.mistakes import Mistake, Scope, wrong_errors, wrong_estimates
+from causalverify.verify.read import r
 from causalverify.verify.read.python import parsed
 from causalverify.verify.score.answers import Answers
 from causalverify.verify.score.equality import Result, rounding
 from causalverify.verify.score.wording import figures
 
-_RESAMPLES = re.compile(r"boot|resampl|\.sample\(|\.choices?\(|\.integers\(|randint\(", re.IGNORECASE)
+_RESAMPLES = re.compile(
+    r"boot|resampl|\bsample(\.int|_n|_frac)?\(|slice_sample|\.choices?\(|\.integers\(|randint\(", re.IGNORECASE
+)
 _ESTIMATES = {"iv": "IV", "did": "DiD", "rdd": "RDD", "matching": "matching"}
 # Within an estimator's play, a mistake is named only if it lies this many times as far from the reference.
 _CLEARLY_APART = 4
@@ -162,7 +165,10 @@ def _one_for_each_code(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _literals(script: str) -> Iterator[float]:
-    for node in ast.walk(parsed(script) or ast.Module([], [])):
+    if (tree := parsed(script)) is None:  # it ran, so it is R
+        yield from r.numbers_in(script)
+        return
+    for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
             yield min(abs(node.value), 1e300)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):

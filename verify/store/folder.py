@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,9 +21,10 @@ _SCRIPTS = {"python": "script.py", "r": "script.R"}
 
 
 class _KeptVerdict(Stored):
-    """`key` is a hash of all that the verdict depends on."""
+    """`key` and, if a script ran, `runtime` are hashes of all that the verdict depends on."""
 
     key: str
+    runtime: str | None = None
     verdict: Verdict
 
 
@@ -64,9 +65,12 @@ class RunFolder:
         except (OSError, ValueError):
             raise InputError(f"{path} is missing or damaged; run the same `causalverify verify` again") from None
 
-    def verdict(self, workflow: str, *keys: str) -> Verdict | None:
+    def verdict(
+        self, workflow: str, *keys: str, is_current: Callable[[str | None, str | None], bool] = lambda *_: True
+    ) -> Verdict | None:
+        """`is_current` is asked about its language and runtime."""
         kept = _load(_KeptVerdict, self._of(workflow) / "verdict.json")
-        return kept.verdict if kept and kept.key in keys else None
+        return kept.verdict if kept and kept.key in keys and is_current(kept.verdict.language, kept.runtime) else None
 
     def observation(self, workflow: str) -> Observation | None:
         return _load(Observation, self._of(workflow) / "runs.json")
@@ -86,8 +90,8 @@ class RunFolder:
         # ASCII, so that no character of a model's can end a line for some reader or steer a terminal.
         write_atomically(self.path / _VERDICTS, (json.dumps(each.model_dump(mode="json")) + "\n" for each in verdicts))
 
-    def save_verdict(self, verdict: Verdict, key: str) -> None:
-        _save(_KeptVerdict(key=key, verdict=verdict), self._of(verdict.workflow) / "verdict.json")
+    def save_verdict(self, verdict: Verdict, key: str, runtime: str | None = None) -> None:
+        _save(_KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / "verdict.json")
 
     def save_observation(self, observation: Observation, script: str) -> None:
         folder = self._of(observation.workflow)

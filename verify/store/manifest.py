@@ -28,10 +28,19 @@ class TaskEntry(Stored):
     flags: tuple[str, ...] = ()
 
 
+class RuntimeEntry(Stored):
+    """What scripts of one language ran on. `image` is a digest, under Docker."""
+
+    version: str
+    packages: dict[str, str]
+    image: str | None = None
+
+
 class SandboxEntry(Stored):
     name: str
     cold: bool
     enforced: dict[str, str]
+    runtimes: dict[str, RuntimeEntry] = Field(default_factory=dict)
 
 
 class Manifest(Stored):

@@ -1,0 +1,1 @@
+"""The Docker back end. Its side on the host uses nothing of Linux."""

@@ -1,0 +1,75 @@
+"""The back end for Linux with neither namespaces nor Docker: Landlock, system-call filters and a watch."""
+
+import dataclasses
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from causalverify.sandbox.job import Job, Outcome
+from causalverify.sandbox.local import LocalBackend
+
+# The newest version of the kernel's interface whose features are used.
+NEWEST_ABI = 6
+
+_ENFORCED = {
+    "network": "none: a seccomp filter lets no socket connect",
+    "files": "Landlock: the runtime, read-only; a private work folder. Other files can be seen to exist",
+    "privileges": "none: no capabilities, no_new_privs",
+    "signals": "a seccomp filter, and a supervisor that allows those within the run",
+    "leftovers": "a process group that cannot be left, and a folder that is removed",
+    "system_calls": "seccomp filters",
+    "environment": "a fixed list of variables",
+    "cpu": "RLIMIT_CPU on each process, and a watch on their sum",
+    "wall": "a watch, not counting time spent waiting for a processor",
+    "memory": "RLIMIT_DATA on each process, and a watch on their sum",
+    "processes": "a watch on their number",
+    "disk": "RLIMIT_FSIZE on each file, and a watch on their sum and number",
+    "output": "a cap on the bytes captured",
+}
+# The C library keeps semaphores in /dev/shm, which cannot be private here. Forks can share unnamed ones instead.
+_UNNAMED_SEMAPHORES = """
+import _multiprocessing
+
+class SemLock(_multiprocessing.SemLock):
+    memory = []
+
+    def __new__(cls, kind, value, maxvalue, name, unlink):
+        import ctypes, mmap
+        if not unlink:
+            raise PermissionError(13, "Permission denied", "/dev/shm")
+        cls.memory.append(mmap.mmap(-1, mmap.PAGESIZE))
+        address = ctypes.addressof(ctypes.c_char.from_buffer(cls.memory[-1]))
+        ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
+        return cls._rebuild(address, kind, maxvalue, None)
+
+_multiprocessing.SemLock = SemLock
+del _multiprocessing, SemLock
+"""
+
+
+class LandlockBackend(LocalBackend):
+    name = "landlock"
+    _remedy = (
+        "It needs Linux 5.13 or newer with Landlock among its security modules (/sys/kernel/security/lsm) and, inside "
+        "a container, Docker 20.10.24 or newer; see docs/sandbox.md."
+    )
+
+    @property
+    def enforced(self) -> Mapping[str, str]:
+        facts = self._pools["python"].facts
+        files = _ENFORCED["files"].replace("Landlock", f"Landlock version {facts['landlock_abi']}")
+        return _ENFORCED | {"files": files} | ({"user": "an unprivileged one"} if facts["uid"] else {})
+
+    def run(self, job: Job) -> list[Outcome]:
+        if job.language == "python":
+            prelude = dataclasses.replace(job.prelude, each_run=f"{_UNNAMED_SEMAPHORES}\n{job.prelude.each_run}")
+            job = dataclasses.replace(job, prelude=prelude)
+        return super().run(job)
+
+    def _plan(self) -> dict[str, object]:
+        scratch = Path(tempfile.mkdtemp(prefix="causalverify-")).resolve()
+        return {"kind": self.name, "scratch": str(scratch), "landlock_abi": NEWEST_ABI}
+
+    def _environment(self) -> dict[str, str]:
+        # joblib's processes need named semaphores. With this it uses threads.
+        return super()._environment() | {"JOBLIB_MULTIPROCESSING": "0"}

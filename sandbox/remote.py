@@ -1,0 +1,125 @@
+"""What every back end does on the host: check a job, hand it to a worker, answer its messages, and try again."""
+
+import abc
+import dataclasses
+import os
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+from causalverify.sandbox.job import Job, Outcome, SandboxError, Settings
+from causalverify.sandbox.worker.plan import SCRIPTS
+
+_ATTEMPTS = 3
+
+Steps = tuple[str, ...]
+Request = dict[str, Any]
+
+
+class Line(NamedTuple):
+    """To the supervisor that has taken a job."""
+
+    send: Callable[[Any], None]
+    receive: Callable[[], Any]
+
+
+class RemoteBackend(abc.ABC):
+    """Its scripts run in a worker, which is another process."""
+
+    name: str
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._closed = False
+
+    @abc.abstractmethod
+    def _hand_over(self, language: str, steps: Steps, request: Request) -> AbstractContextManager[Line]:
+        """An OSError or EOFError, from this or from inside it, means that another try may work."""
+
+    def run(self, job: Job) -> list[Outcome]:
+        if job.language not in SCRIPTS:
+            raise SandboxError(f"the {self.name} sandbox cannot run {job.language} scripts")
+        request = {**_request(job), "cold": self._settings.cold}
+        # R itself is loaded by the first step.
+        steps = () if self._settings.cold else (*["NULL"] * (job.language == "r"), *job.prelude.warm_up)
+        conversation = _Conversation(job.on_message)
+        for _ in range(_ATTEMPTS):
+            self._require_open()
+            try:
+                with self._hand_over(job.language, steps, request) as line:
+                    kind, body = conversation.follow(line)
+            except _CallersError as wrapped:
+                raise wrapped.error from None
+            except (OSError, EOFError) as error:
+                cause = str(error)
+                if conversation.begun:  # it cannot be taken back
+                    break
+                continue
+            if kind == "refused":  # trying again would not help, and the other jobs are not at risk
+                raise SandboxError(body)
+            return [Outcome(**fields) for fields in body]
+        self._require_open()
+        raise SandboxError(f"the sandbox stopped working: {cause}")
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise SandboxError("the sandbox was closed")
+
+
+@dataclasses.dataclass
+class _CallersError(Exception):
+    """Carries it past the handlers of the sandbox's own faults."""
+
+    error: Exception
+
+
+class _Conversation:
+    def __init__(self, on_message: Callable[[bytes], bytes] | None) -> None:
+        self._on_message = on_message
+        self.begun = False
+
+    def follow(self, line: Line) -> tuple[str, Any]:
+        kind, body = line.receive()
+        while kind == "message":
+            line.send(self._answer(body))
+            kind, body = line.receive()
+        if kind == "failed":
+            raise OSError(body)
+        return kind, body
+
+    def _answer(self, message: bytes) -> tuple[bytes, float]:
+        """With the time that it took, which is not the script's."""
+        self.begun, asked = True, time.monotonic()
+        try:
+            answer = self._on_message and self._on_message(message)
+        except Exception as error:
+            raise _CallersError(error) from None
+        if not isinstance(answer, bytes) or b"\n" in answer.removesuffix(b"\n"):
+            raise SandboxError("the answer to a script's message must be one line of bytes")
+        return answer.removesuffix(b"\n"), time.monotonic() - asked
+
+
+def _request(job: Job) -> Request:
+    limits = dataclasses.asdict(job.limits)
+    for name, value in limits.items():
+        if not 0 < value < 2**31:  # to the kernel, zero often means no limit
+            raise SandboxError(f"the limit {name} must be above 0 and below {2**31}, not {value}")
+    for name in {job.result_file, *(name for files in job.draws for name in files)}:
+        if (
+            name in ("", ".", "..", SCRIPTS[job.language])
+            or "/" in name
+            or "\0" in name
+            or len(os.fsencode(name)) > 255
+        ):
+            raise SandboxError(f"{name!r} cannot be the name of a file beside the script")
+    if not all(isinstance(content, bytes) for files in job.draws for content in files.values()):
+        raise SandboxError("the files of a draw must be bytes")
+    return {
+        "script": job.script.encode(errors="replace"),
+        "draws": [dict(files) for files in job.draws],
+        "result_file": job.result_file,
+        "limits": limits,
+        "each_run": job.prelude.each_run,
+        "messages": job.on_message is not None,
+    }

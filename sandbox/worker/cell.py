@@ -1,0 +1,94 @@
+"""The place of one run, whatever confines it, and the files that go in and come out."""
+
+import abc
+import errno
+import os
+import stat
+from collections.abc import Callable, Mapping
+
+from .usage import Usage
+
+MEGABYTE = 1024 * 1024
+_LARGEST_RESULT_MB = 4
+_REFUSALS = {errno.ELOOP: "is a link", errno.ENXIO: "is not a regular file", errno.EACCES: "cannot be opened"}
+
+Room = tuple[int, int]  # megabytes and files
+
+
+class Refused(Exception):
+    """The job cannot be run here, though the sandbox's own processes are well."""
+
+
+def room_for(files: Mapping[str, bytes], limits: Mapping[str, int]) -> Room:
+    """What is handed in does not use up what the script may write."""
+    pages = sum(len(content) + 4096 for content in files.values())
+    return int(limits["disk_mb"]) + pages // MEGABYTE + 1, limits["files"] + len(files)
+
+
+class Cell(abc.ABC):
+    """`handle` is the descriptor by which a fork of an interpreter joins it."""
+
+    handle: int
+    _work: int
+
+    @abc.abstractmethod
+    def measure(self, limits: Mapping[str, int]) -> Usage: ...
+
+    @abc.abstractmethod
+    def kill(self) -> None:
+        """End every process in it."""
+
+    @abc.abstractmethod
+    def empty(self) -> None:
+        """After the script's end: return when nothing is left that could change its files."""
+
+    @abc.abstractmethod
+    def rule_out_own_faults(self, failed: bool, stderr: bytes) -> None:
+        """Raise if the way in which the script ended is the cell's doing."""
+
+    def meet_script(self) -> None:  # noqa: B027
+        """Called once the handle is on its way to the interpreter."""
+
+    def requests(self) -> dict[int, Callable[[], None]]:
+        """Descriptors to watch during the run, and what serves each."""
+        return {}
+
+    def breach(self, limits: Mapping[str, int]) -> str | None:
+        """A limit that is broken and that the kernel does not enforce here."""
+        return None
+
+    def as_shown(self, output: bytes) -> bytes:
+        return output
+
+    def was_read(self, name: str) -> bool:
+        try:
+            return os.stat(name, dir_fd=self._work, follow_symlinks=False).st_atime_ns > 0
+        except OSError:
+            return True  # moved or removed, so there is no telling
+
+    def take(self, name: str) -> tuple[bytes | None, str | None]:
+        """A file's content, or what is wrong with it. A link is never followed and a pipe never waited for."""
+        try:
+            descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=self._work)
+        except FileNotFoundError:
+            return None, None
+        except OSError as error:
+            if error.errno not in _REFUSALS:
+                raise  # nothing that a script can cause
+            return None, _REFUSALS[error.errno]
+        try:
+            facts = os.fstat(descriptor)
+            if not stat.S_ISREG(facts.st_mode):
+                return None, "is not a regular file"
+            if facts.st_size > _LARGEST_RESULT_MB * MEGABYTE:
+                return None, f"is larger than {_LARGEST_RESULT_MB} MB"
+            return os.read(descriptor, facts.st_size), None
+        finally:
+            os.close(descriptor)
+
+    def _put(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=self._work), "wb") as file:
+                file.write(content)
+                file.flush()
+                os.utime(file.fileno(), ns=(0, os.fstat(file.fileno()).st_mtime_ns))

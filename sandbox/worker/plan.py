@@ -1,0 +1,29 @@
+"""What the host tells a worker at its start."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+# Where a run lies, or is said to lie in its output.
+SCRATCH = "/sandbox"
+WORK = f"{SCRATCH}/work"
+SCRIPTS = {"python": "script.py", "r": "script.R"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`binds` are the runtime, `masks` what is hidden inside it, and `links` the way to its programs.
+
+    A worker serves one language: R if there is an `r_home`, and else Python.
+    """
+
+    kind: str
+    binds: Sequence[str] = ()
+    masks: Sequence[str] = ()
+    links: Mapping[str, str] = field(default_factory=dict)
+    scratch: str = SCRATCH
+    landlock_abi: int = 0
+    r_home: str = ""
+
+    @property
+    def script(self) -> str:
+        return SCRIPTS["r" if self.r_home else "python"]
