@@ -13,6 +13,7 @@ RUN missing=""; \
     fi
 
 FROM system AS libraries
+LABEL causalverify.stage=download
 COPY . /build
 # Some libraries have no wheel for ARM, so a compiler is fetched if the first try fails. Bytecode is compiled now,
 # since a read-only image could never keep it.
@@ -26,4 +27,6 @@ FROM system
 RUN python3 -m compileall -q -x "/(test|lib2to3|site-packages)/" "$(python3 -c 'import os; print(os.path.dirname(os.__file__))')"
 COPY --from=libraries /opt/python /opt/python
 ENV PATH=/opt/python/bin:/usr/local/bin:/usr/bin:/bin
+ARG BASE
+LABEL causalverify.base=${BASE}
 USER 65534:65534

@@ -5,11 +5,12 @@ ARG MICROMAMBA=mambaorg/micromamba:2
 FROM ${MICROMAMBA} AS micromamba
 
 FROM ${BASE} AS packages
+LABEL causalverify.stage=download
 USER root
 COPY --from=micromamba /bin/micromamba /bin/micromamba
 COPY . /build
 RUN . /build/network.sh \
-    && micromamba create --yes --always-copy --root-prefix /build/cache --prefix /opt/r \
+    && micromamba create --quiet --yes --always-copy --root-prefix /build/cache --prefix /opt/r \
         --override-channels --channel conda-forge --file /build/r-packages.txt \
     && rm -rf /build/cache /opt/r/conda-meta/*
 

@@ -22,7 +22,7 @@ def story_of(spec: TaskSpec) -> str:
     return "\n\n".join(filter(None, (spec.question, spec.context, columns and f"The columns:\n{columns}")))
 
 
-def prompt_of(spec: TaskSpec) -> str:
+def prompt_of(spec: TaskSpec, language: str = "python") -> str:
     """The story, and a request that is the same whatever the method."""
     methods = "; ".join(f"{method} ({strategy})" for method, strategy in STRATEGIES.items())
     request = (
@@ -30,4 +30,5 @@ def prompt_of(spec: TaskSpec) -> str:
         f"apply, with column names or expressions of them: {_DESIGN_KEYS}. {_SYNTAX} If the data cannot tell the "
         "effect, decline with the method not_identified."
     )
-    return "\n\n".join([story_of(spec), request, *[_SCRIPT] * (spec.kind != "context")])
+    script = _SCRIPT.replace("Python", "R") if language == "r" else _SCRIPT
+    return "\n\n".join([story_of(spec), request, *[script] * (spec.kind != "context")])

@@ -1,5 +1,6 @@
 """Find our images or the user's, and build ours."""
 
+import contextlib
 import hashlib
 import logging
 import os
@@ -12,12 +13,13 @@ from dataclasses import dataclass
 import docker
 
 from causalverify.sandbox.docker import context
-from causalverify.sandbox.docker.engine import Engine, explained
+from causalverify.sandbox.docker.engine import FAULTS, Engine, explained
 from causalverify.sandbox.job import SandboxError, Settings
 
 _log = logging.getLogger(__name__)
 
 _REPOSITORY = "causalverify-sandbox"
+_BASE, _DOWNLOADING = "causalverify.base", "causalverify.stage=download"  # labels in the Dockerfiles
 _MICROMAMBA = "mambaorg/micromamba:2"
 _USUAL_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _FINDING_PROGRAMS = ("PATH", "LD_LIBRARY_PATH")
@@ -35,6 +37,7 @@ class Image:
     id: str
     variables: dict[str, str]
     volumes: tuple[str, ...]
+    base: str | None
 
 
 def _tag(language: str, on: str = "") -> str:
@@ -52,7 +55,7 @@ def find(engine: Engine, name: str) -> Image | None:
     config = facts.get("Config") or {}
     variables = {name: value for name, _, value in (each.partition("=") for each in config.get("Env") or ())}
     kept = {"PATH": _USUAL_PATH} | {name: variables[name] for name in _FINDING_PROGRAMS if name in variables}
-    return Image(name, facts["Id"], kept, tuple(config.get("Volumes") or ()))
+    return Image(name, facts["Id"], kept, tuple(config.get("Volumes") or ()), (config.get("Labels") or {}).get(_BASE))
 
 
 def find_r(engine: Engine) -> Image | None:
@@ -65,15 +68,15 @@ def obtain(engine: Engine, language: str, settings: Settings) -> Image:
         if found := find(engine, settings.image):
             return found
         raise SandboxError(f"the engine has no image {settings.image}; pull or build it first")
-    if found := find_r(engine) if language == "r" else find(engine, _tag(language)):
-        return found
-    if not settings.build:
+    if not settings.build and not (find_r(engine) if language == "r" else find(engine, _tag(language))):
         raise SandboxError(f"its image is not built yet; first use builds it, and so does {_COMMANDS[language]}")
     return build_r(engine) if language == "r" else build_python(engine)
 
 
 def build_python(engine: Engine, base: str | None = None) -> Image:
-    """By default on the official image of the Python that runs here, for which the same libraries exist."""
+    """Unless it is there. By default on the official image of this Python, for which the same libraries exist."""
+    if (found := find(engine, _tag("python"))) and base in (None, found.base):
+        return found
     base = base or os.environ.get("CAUSALVERIFY_BASE_IMAGE") or "python:{}.{}-slim".format(*sys.version_info)
     _log.info("Building the sandbox's image on %s. This takes a few minutes, once.", base)
     remedy = (
@@ -83,8 +86,10 @@ def build_python(engine: Engine, base: str | None = None) -> Image:
 
 
 def build_r(engine: Engine) -> Image:
-    """On top of the image for Python, which the worker needs."""
-    base = find(engine, _tag("python")) or build_python(engine)
+    """Unless it is there. On top of the image for Python, which the worker needs."""
+    if found := find_r(engine):
+        return found
+    base = build_python(engine)
     _log.info("Adding R to the sandbox's image. This takes a few minutes, once.")
     remedy = f"It needs conda-forge, and either micromamba on this machine or the image {_MICROMAMBA}; then run"
     arguments = {"BASE": base.id, "MICROMAMBA": _micromamba(engine)}
@@ -104,7 +109,9 @@ def _micromamba(engine: Engine) -> str:
 
 def _build(engine: Engine, language: str, tag: str, arguments: dict[str, str], remedy: str) -> Image:
     recent: deque[str] = deque(maxlen=_LAST_LINES)
-    with explained("the sandbox's image could not be built"):
+    with explained("the sandbox's image could not be built"), contextlib.ExitStack() as afterwards:
+        # The stage that downloads is as large as the image, and holds the addresses of the user's mirrors.
+        afterwards.callback(_remove_downloads, engine)
         has_bridge = any(network["Name"] == "bridge" for network in engine.networks())
         events = engine.build(
             fileobj=context.archive(language),
@@ -128,6 +135,13 @@ def _build(engine: Engine, language: str, tag: str, arguments: dict[str, str], r
     if built := find(engine, tag):
         return built
     raise SandboxError(f"the engine stopped while it built the sandbox's image. {remedy}")
+
+
+def _remove_downloads(engine: Engine) -> None:
+    """The engine refuses to remove those that another build is using."""
+    with contextlib.suppress(*FAULTS):
+        for stage in engine.images(quiet=True, filters={"dangling": True, "label": _DOWNLOADING}):
+            engine.remove_image(stage)
 
 
 def _lines(event: Mapping[str, str]) -> list[str]:

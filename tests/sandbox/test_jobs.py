@@ -10,20 +10,20 @@ from causalverify.sandbox import Job, Limits, SandboxError, open_backend
 PIPE = "import os, socket, time\npipe = socket.socket(fileno=3).makefile('rwb', buffering=0)\n"
 
 
-def test_draws_run_in_order_and_stop_at_the_first_failure(either):
-    outcomes = either.run(Job("print(6 // int(open('n').read()))", [{"n": n} for n in (b"1", b"2", b"0", b"3")]))
+def test_draws_run_in_order_and_stop_at_the_first_failure(anywhere):
+    outcomes = anywhere.run(Job("print(6 // int(open('n').read()))", [{"n": n} for n in (b"1", b"2", b"0", b"3")]))
     assert [(each.status, each.stdout) for each in outcomes] == [("ok", b"6\n"), ("ok", b"3\n"), ("error", b"")]
-    assert either.run(Job("", [])) == []
+    assert anywhere.run(Job("", [])) == []
 
 
-def test_files_read_names_only_those_that_were(either):
-    outcome = either.once("import os; open('a').read(); os.stat('b'); os.listdir()", {"a": b"1", "b": b"2"})
+def test_files_read_names_only_those_that_were(anywhere):
+    outcome = anywhere.once("import os; open('a').read(); os.stat('b'); os.listdir()", {"a": b"1", "b": b"2"})
     assert outcome.files_read == ("a",)
 
 
-def test_jobs_from_threads_do_not_mix(either):
+def test_jobs_from_threads_do_not_mix(anywhere):
     with ThreadPoolExecutor(4) as threads:
-        said = threads.map(lambda n: either.says("print(open('n').read())", {"n": b"%d" % n}), range(12))
+        said = threads.map(lambda n: anywhere.says("print(open('n').read())", {"n": b"%d" % n}), range(12))
     assert list(said) == list(map(str, range(12)))
 
 
@@ -36,11 +36,13 @@ def test_jobs_from_threads_do_not_mix(either):
         ("os.mkfifo(name)", None, "is not a regular file"),
         ("os.mkdir(name)", None, "is not a regular file"),
         ("socket.socket(socket.AF_UNIX).bind(name)", None, "is not a regular file"),
-        ("open(name, 'w').truncate(2**40)", None, "is larger than 4 MB"),
+        ("open(name, 'w').truncate(5 * 2**20)", None, "is larger than 4 MB"),
         ("os.open(name, os.O_CREAT, 0)", None, "cannot be opened"),
     ],
 )
 def test_result_files(box, make, result, problem):
+    if box.name == "landlock" and "bind" in make:
+        problem = None  # no socket gets a name there
     outcome = box.once(f"import os, socket; name = 'out.json'; {make}", result_file="out.json")
     assert (outcome.status, outcome.result, outcome.result_problem) == ("ok", result, problem)
 
@@ -53,7 +55,7 @@ def test_result_files(box, make, result, problem):
         {"result_file": "folder/result.json"},
         {"limits": Limits(files=0)},
         {"limits": Limits(wall_seconds=float("nan"))},
-        {"language": "r"},
+        {"language": "julia"},
     ],
 )
 def test_a_malformed_job_is_refused(warm, fields):
@@ -62,23 +64,23 @@ def test_a_malformed_job_is_refused(warm, fields):
 
 
 def test_an_unknown_back_end_lists_the_choices():
-    with pytest.raises(SandboxError, match="auto, namespaces"):
+    with pytest.raises(SandboxError, match="auto, namespaces, docker, landlock"):
         open_backend("none")
 
 
-def test_each_line_gets_its_answer(either):
+def test_each_line_gets_its_answer(anywhere):
     script = PIPE + "pipe.write(b'a\\nb'); pipe.write(b'c\\n'); print(pipe.readline(), pipe.readline())"
-    assert either.says(script, on_message=bytes.upper) == r"b'A\n' b'BC\n'"
+    assert anywhere.says(script, on_message=bytes.upper) == r"b'A\n' b'BC\n'"
 
 
-def test_a_long_line_goes_both_ways(either):
+def test_a_long_line_goes_both_ways(anywhere):
     script = "s = __import__('socket').socket(fileno=3); s.sendall(bytes(2**20) + b'\\n')\n"
-    assert either.says(script + "print(len(s.makefile().readline()))", on_message=bytes) == str(2**20 + 1)
+    assert anywhere.says(script + "print(len(s.makefile().readline()))", on_message=bytes) == str(2**20 + 1)
 
 
-def test_lines_written_just_before_the_end_are_delivered(either):
+def test_lines_written_just_before_the_end_are_delivered(anywhere):
     heard = []
-    either.says(PIPE + "for n in range(200): pipe.write(b'%d\\n' % n)", on_message=lambda m: heard.append(m) or b"")
+    anywhere.says(PIPE + "for n in range(200): pipe.write(b'%d\\n' % n)", on_message=lambda m: heard.append(m) or b"")
     assert heard == [b"%d" % n for n in range(200)]
 
 

@@ -3,13 +3,13 @@
 import contextlib
 import os
 import select
-import signal
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from parts import need
+from processes import descendants, eventually, kill
 
 from causalverify.sandbox import Job, Limits, Prelude, SandboxError, open_backend
 
@@ -27,28 +27,8 @@ while open("/proc/3/comm").read() != "straggler\\n":
 ASK = "import os; os.write(3, b'\\n'); os.read(3, 1)\n"
 
 
-def descendants(ancestor):
-    """The status of each, by process id."""
-    everyone = {}
-    for path in Path("/proc").glob("[0-9]*/status"):
-        with contextlib.suppress(OSError):
-            fields = (line.partition(":") for line in path.read_text(errors="replace").splitlines())
-            everyone[int(path.parent.name)] = {name: value.split() for name, _, value in fields}
-    family = [ancestor]
-    for parent in family:
-        family += [pid for pid, status in everyone.items() if status["PPid"] == [str(parent)]]
-    return {pid: everyone[pid] for pid in family[1:]}
-
-
 def stragglers(ancestor):
     return [pid for pid, status in descendants(ancestor).items() if status["Name"] == ["straggler"]]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 @pytest.fixture
@@ -69,12 +49,13 @@ def watch():
 
 @pytest.fixture
 def backend():
-    with contextlib.closing(open_backend()) as opened:
+    need("namespaces")
+    with contextlib.closing(open_backend("namespaces")) as opened:
         yield opened
 
 
 def worker_of(backend):
-    return backend._pool._process.pid
+    return backend._pools["python"]._process.pid
 
 
 def in_role(backend, role):
@@ -86,15 +67,9 @@ def in_role(backend, role):
     return {**roles, "init": [pid for pid in ids if ids[pid][1:] == ["1"]]}[role]
 
 
-def kill(pids):
-    for pid in pids:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
-
-
-def test_a_daemon_is_dead_when_its_run_is_reported(box):
-    assert box.once(STRAGGLER).status == "ok"
-    assert not stragglers(box.process.pid)
+def test_a_daemon_is_dead_when_its_run_is_reported(namespaces):
+    assert namespaces.once(STRAGGLER).status == "ok"
+    assert not stragglers(namespaces.process.pid)
 
 
 def test_runs_leave_no_processes_or_descriptors_to_pile_up(backend):
@@ -123,7 +98,7 @@ def test_close_ends_every_process_and_every_call_under_way(backend, watch):
 
 @pytest.mark.parametrize("who", ["root", "user"])
 def test_killing_the_host_ends_every_process(start_host, watch, who):
-    host = start_host(who)
+    host = start_host(who, backend="namespaces")
     host.send(Job(STRAGGLER + "time.sleep(60)", [{}], prelude=WARM))
     assert eventually(lambda: stragglers(host.process.pid))
     alive = watch(descendants(host.process.pid))
@@ -205,4 +180,4 @@ def test_a_script_that_kills_itself_is_at_fault(either):
 def test_a_worker_that_cannot_start_is_a_sandbox_error(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     with pytest.raises(SandboxError, match=r"never run without one[\s\S]*docs/sandbox\.md"):
-        open_backend()
+        open_backend("namespaces")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from causalverify.sandbox import Prelude, runtime
+from causalverify.sandbox import Prelude, SandboxError, runtime
 
 WARM_UP = Prelude(warm_up=("import logging, multiprocessing, threading", "import concurrent.futures, gzip, tempfile"))
 
@@ -133,6 +133,10 @@ def default_signals():
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_run_is_like_plain_python(either, name):
     script = textwrap.dedent(SCRIPTS[name])
+    if (either.name, name) == ("landlock", "multiprocessing by spawn"):
+        with pytest.raises(SandboxError, match="landlock sandbox cannot give"):
+            either.once(script, prelude=WARM_UP)
+        return
     outcome = either.once(script, prelude=WARM_UP)
     assert (outcome.exit_code, outcome.stdout, outcome.stderr, outcome.result) == under_plain_python(script)
     assert outcome.status == ("error" if outcome.exit_code else "ok")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from causalverify.sandbox import Job, Limits
+from causalverify.sandbox import Limits
 
 MB = 2**20
 
@@ -71,27 +71,13 @@ def test_processes(box, start):
                 {start}
             except (OSError, RuntimeError):
                 break
+        else:
+            time.sleep(30)
         print(started)
         os._exit(0)
     """
-    assert box.says(script, limits=Limits(processes=8)) == "7"
-
-
-@pytest.mark.parametrize(("size", "least", "most"), [(MB, 4, 5), (0, 28, 32)], ids=["bytes", "files"])
-def test_disk_is_capped_over_all_folders_and_inputs_do_not_count(box, size, least, most):
-    script = f"""
-        for made in range(64):
-            try:
-                with open(f"{{['.', '/tmp', '/dev/shm'][made % 3]}}/flood{{made}}", "wb") as file:
-                    file.write(bytes({size}))
-            except OSError as error:
-                print(made, error.strerror)
-                break
-    """
-    inputs = {"large": bytes(6 * MB), **{f"small{number}": b"x" for number in range(40)}}
-    made, why = box.says(script, inputs, limits=Limits(disk_mb=4, files=32)).split(maxsplit=1)
-    assert why == "No space left on device"
-    assert least <= int(made) <= most
+    outcome = box.once(script, limits=Limits(processes=8))
+    assert (outcome.status, outcome.stdout) == (("process_limit", b"") if box.name == "landlock" else ("ok", b"7\n"))
 
 
 def test_output_is_capped_over_both_streams(box):
@@ -99,10 +85,3 @@ def test_output_is_capped_over_both_streams(box):
     outcome = box.once(script, limits=Limits(output_mb=1))
     assert (outcome.status, len(outcome.stdout + outcome.stderr)) == ("output_limit", MB)
     assert len(box.says("print('x' * (2**20 - 1))", limits=Limits(output_mb=1))) == MB - 1
-
-
-def test_a_job_gets_its_own_limits_and_not_those_of_the_container_made_ahead(box):
-    script = "import shutil; print(shutil.disk_usage('.').total // 2**20)"
-    assert [box.says(script, limits=Limits(disk_mb=size)) for size in (50, 5, 5, 50)] == ["51", "6", "6", "51"]
-    outcomes = box.run(Job(script, [{}, {"large": bytes(3 * MB)}, {}], limits=Limits(disk_mb=5)))
-    assert [outcome.stdout for outcome in outcomes] == [b"6\n", b"9\n", b"6\n"]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib.metadata
+import os
 import platform
 import subprocess
 import sys
@@ -13,7 +14,8 @@ import pytest
 from causalverify.sandbox import Outcome, SandboxError, packages, probe, probes
 
 GUARANTEES = [
-    *("network", "files", "runtime", "own_package", "environment", "privileges", "system_calls"),
+    *("network", "files", "runtime", "own_package", "environment", "user", "privileges", "signals", "leftovers"),
+    "system_calls",
     *("cpu", "wall", "memory", "processes", "disk", "output"),
 ]
 BROKEN = Outcome("error", 1, b"", b"Boom", None, None, (), 0, 0, 0)
@@ -26,13 +28,18 @@ class Leaky:
         self.python = python
 
     def run(self, job):
+        return [self.once(job, files) for files in job.draws]
+
+    def once(self, job, files):
         with tempfile.TemporaryDirectory() as folder:
+            for name, content in files.items():
+                Path(folder, name).write_bytes(content)
             script = "import time; time.sleep = float\n" + job.script  # there is no watch to wait for
             ended = subprocess.run([self.python, "-c", script], cwd=folder, capture_output=True, timeout=120)
             result = Path(folder, job.result_file)
             content = result.read_bytes() if result.exists() else None
         status = "error" if ended.returncode else "ok"
-        return [Outcome(status, ended.returncode, ended.stdout, ended.stderr, content, None, (), 0, 0, 0)]
+        return Outcome(status, ended.returncode, ended.stdout, ended.stderr, content, None, (), 0, 0, 0)
 
 
 class Broken:
@@ -40,11 +47,12 @@ class Broken:
         return [BROKEN]
 
 
-@pytest.mark.parametrize(("who", "cold"), [("root", False), ("user", True)])
-def test_every_guarantee_holds(start_host, who, cold):
-    findings = probe(start_host(who, cold=cold))
+def test_every_guarantee_holds(box):
+    findings = probe(box)
     assert [finding.guarantee for finding in findings] == GUARANTEES
-    assert [finding for finding in findings if not finding.holds] == []
+    unpromised = [] if "user" in box.run("dict(backend.enforced)") else ["user"]
+    assert [finding.guarantee for finding in findings if not finding.holds] == unpromised
+    assert not unpromised or (box.name, box.uid) == ("landlock", 0)
 
 
 def test_no_guarantee_holds_without_a_sandbox(tmp_path):
@@ -54,6 +62,7 @@ def test_no_guarantee_holds_without_a_sandbox(tmp_path):
     # The suite may itself run under a filter, or with no way to gain privileges.
     status = Path("/proc/self/status").read_text()
     excused = {"system_calls": "Seccomp:\t2" in status, "privileges": "NoNewPrivs:\t1" in status}
+    excused["user"] = os.geteuid() != 0
     assert [finding for finding in findings if finding.holds and not excused.get(finding.guarantee)] == []
 
 
@@ -92,11 +101,12 @@ def test_packages_does_not_take_a_failure_for_absence():
 
 def test_the_package_imports_without_anything_of_linux():
     script = f"""if True:
-        import sys
-        sys.modules.update(dict.fromkeys(["fcntl", "resource", "ctypes", "causalverify.sandbox.worker"]))
+        import psutil, sys
+        sys.modules.update(dict.fromkeys(["fcntl", "resource", "causalverify.sandbox.worker.kernel"]))
+        import causalverify.sandbox.docker.backend
         import {probes.__name__}
         sys.platform = "darwin"
-        sys.modules["causalverify.sandbox"].open_backend()
+        sys.modules["causalverify.sandbox"].open_backend("landlock")
     """
     assert (
         "it needs Linux" in subprocess.run([sys.executable, "-I", "-c", script], capture_output=True, text=True).stderr

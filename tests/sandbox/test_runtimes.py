@@ -8,11 +8,12 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+from parts import need
 
 import causalverify
 from causalverify.sandbox import packages, probes
 
-OPEN = "from causalverify.sandbox import open_backend; open_backend().close()"
+OPEN = "from causalverify.sandbox import open_backend; open_backend('namespaces').close()"
 CASES = pytest.mark.parametrize(("who", "cold"), [("root", False), ("root", True), ("user", False), ("user", True)])
 
 
@@ -33,15 +34,22 @@ def environment(open_folder):
 
 
 @CASES
-def test_a_virtual_environment_under_tmp(start_host, environment, open_folder, who, cold):
+@pytest.mark.parametrize("backend", ["namespaces", "landlock"])
+def test_a_virtual_environment_under_tmp(start_host, environment, open_folder, backend, who, cold):
     python, libraries = environment
     (open_folder / "link").symlink_to(libraries / "tasks")
     hidden = [libraries / "key.txt", open_folder / "link", open_folder, open_folder / "absent"]
-    host = start_host(who, cold=cold, python=python, hidden=hidden)
+    host = start_host(who, backend=backend, cold=cold, python=python, hidden=hidden)
     assert host.run("namespaces.__file__").startswith(str(libraries))
 
     assert host.says("import library, sys; print(library.canary, sys.executable)") == f"1 {python}"
     assert host.says("import os, sys; os.execv(sys.executable, [sys.executable, '-c', 'import library'])") == ""
+    if backend == "landlock":
+        for path in ("key.txt", "tasks/key.txt", "../../../notes.txt", "causalverify/sandbox/job.py"):
+            assert b"PermissionError" in host.once(f"open({str(libraries / path)!r})").stderr
+        assert b"PermissionError" in host.once("import library; open(library.__file__, 'a')").stderr
+        assert packages(host, ["causalverify", "library"]) == {"causalverify": None, "library": "unknown"}
+        return
     assert b"Read-only file system" in host.once("import library; open(library.__file__, 'a')").stderr
 
     everything = f"import os\nfor _, _, names in os.walk({str(open_folder)!r}): print(*names)"
@@ -56,6 +64,7 @@ def test_a_virtual_environment_under_tmp(start_host, environment, open_folder, w
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root's scripts run as another user")
 def test_an_unreadable_library_stops_the_sandbox_and_is_not_the_scripts_fault(environment):
+    need("namespaces")
     python, libraries = environment
     (libraries / "library.py").chmod(0o600)
     ended = subprocess.run([python, "-I", "-c", OPEN], capture_output=True, text=True)
@@ -65,6 +74,7 @@ def test_an_unreadable_library_stops_the_sandbox_and_is_not_the_scripts_fault(en
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the suite is not running as root")
 def test_root_with_no_other_id_to_take_is_refused():
+    need("namespaces")
     if Path("/proc/sys").stat().st_uid != 0:
         pytest.skip("this root is not the machine's")
     script = """if True:

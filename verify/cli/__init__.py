@@ -123,11 +123,14 @@ def reference(task: str, tasks: Path | None, as_json: bool) -> None:
 @click.argument("task")
 @_tasks_option
 @click.option("--data", type=_PATH, metavar="FILE", help="Also write the task's own data there, as scripts get it.")
-def prompt(task: str, tasks: Path | None, data: Path | None) -> None:
+@click.option(
+    "--language", type=click.Choice(["python", "r"], case_sensitive=False), default="python", show_default=True
+)
+def prompt(task: str, tasks: Path | None, data: Path | None, language: str) -> None:
     """Print what a model is asked for a TASK: an id or a folder."""
     from causalverify.verify.cli.tasks import run_prompt
 
-    run_prompt(task, tasks, data)
+    run_prompt(task, tasks, data, language)
 
 
 @main.command()

@@ -39,7 +39,7 @@ def run_build(base: str | None, *, with_r: bool) -> None:
         built = {"python": image.build_python(client, base)} | ({"r": image.build_r(client)} if with_r else {})
     with contextlib.closing(open_backend("docker", Settings(python=None, image=None))) as backend:
         for language, each in built.items():
-            click.echo(f"Built {each.name} with {language} {installed(backend, language).version}: {each.id}")
+            click.echo(f"Ready: {each.name} with {language} {installed(backend, language).version}: {each.id}")
 
 
 def run_sweep() -> None:

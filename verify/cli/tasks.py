@@ -32,7 +32,7 @@ def _listed(name: str, spec: TaskSpec) -> dict[str, object]:
     return row
 
 
-def run_prompt(name: str, folder: Path | None, data: Path | None) -> None:
+def run_prompt(name: str, folder: Path | None, data: Path | None, language: str = "python") -> None:
     task = load_task(locate_task(name, folder))
     if data and task.spec.kind == "context":
         raise InputError(f"{task.id} has no data; leave out --data")
@@ -43,7 +43,7 @@ def run_prompt(name: str, folder: Path | None, data: Path | None) -> None:
                 file.write(rows)
         except OSError as error:
             raise InputError(f"{data} cannot be written ({error.strerror}); choose a new file") from None
-    click.echo(escaped(prompt_of(task.spec), lines=True))
+    click.echo(escaped(prompt_of(task.spec, language), lines=True))
 
 
 def run_reference(name: str, folder: Path | None, *, as_json: bool) -> None:

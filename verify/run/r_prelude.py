@@ -4,6 +4,8 @@ Nothing is attached, so a script that forgets `library` fails as it should. Only
 because a warm-up runs outside any one script's cell.
 """
 
+from collections.abc import Iterator
+
 from causalverify.sandbox.job import Prelude
 from causalverify.verify.read import libraries, r
 
@@ -40,6 +42,7 @@ _FIRST_USE = {
     'shown(fixest::feols(y ~ 1 | x ~ z, d, vcov = "hetero"))',
     "estimatr": "shown(summary(estimatr::lm_robust(y ~ x, d, clusters = g)))",
     "jsonlite": "jsonlite::toJSON(list(estimate = 0.5), auto_unbox = TRUE, digits = NA)",
+    "readr": 'shown(readr::read_csv(I("y,s\\n1.5,a\\n"), show_col_types = FALSE))',
     "broom": "shown(broom::tidy(fit))",
     "dplyr": "shown(dplyr::summarise(dplyr::group_by(dplyr::mutate(dplyr::filter(d, x > 0), v = y), g), m = mean(v)))",
 }
@@ -51,5 +54,11 @@ _LEFT_COLD = frozenset({"conflicted"})
 def prelude_for(script: str) -> Prelude:
     named = [name for name in r.packages_in(script) if name in libraries.R - _LEFT_COLD]
     names = dict.fromkeys(each for name in named for each in (name, *_TIDYVERSE * (name == "tidyverse")))
-    steps = (_LOAD.format(name=name) + (_FRAME + _FIRST_USE[name] if name in _FIRST_USE else "") for name in names)
-    return Prelude((_FRAME + _BASE, *steps), EACH_RUN)
+    return Prelude((_FRAME + _BASE, *(step for name in names for step in _steps(name))), EACH_RUN)
+
+
+def _steps(name: str) -> Iterator[str]:
+    """Two, so that a fit which proves unfit does not cost the loading. It must not load what was left out."""
+    yield _LOAD.format(name=name)
+    if name in _FIRST_USE:
+        yield f'stopifnot(isNamespaceLoaded("{name}")){_FRAME}{_FIRST_USE[name]}'
