@@ -7,14 +7,20 @@ import sys
 import tempfile
 from pathlib import Path
 
+import containers
 import directory
 import per_run
 import start_up
+import warm_r
+
+from causalverify.sandbox import SandboxError
 
 PARTS = {
     "start-up": start_up.measure,
     "per-run": per_run.measure,
     "throughput": directory.measure_throughput,
+    "docker": containers.measure,
+    "r": warm_r.measure,
     "memory": directory.measure_memory,
 }
 
@@ -28,9 +34,13 @@ def main() -> int:
     met = True
     for name in arguments.only or PARTS:
         with tempfile.TemporaryDirectory() as scratch:
-            for figure in PARTS[name](Path(scratch), arguments.jobs):
-                print(figure, flush=True)
-                met &= figure.met
+            try:
+                for figure in PARTS[name](Path(scratch), arguments.jobs):
+                    print(figure, flush=True)
+                    met &= figure.met
+            except SandboxError as error:
+                print(f"NOT MEASURED {name}: {error}", flush=True)
+                met &= not arguments.only
     return 0 if met else 1
 
 

@@ -18,7 +18,7 @@ from causalverify.references import Design
 from causalverify.sandbox import Backend, Job, open_backend, runtime
 from causalverify.verify.run.prelude import prelude_for
 
-_DESIGN = Design(method="did", outcome="y", treatment="d", fixed_effects=("unit", "year"), cluster=("unit",))
+DESIGN = Design(method="did", outcome="y", treatment="d", fixed_effects=("unit", "year"), cluster=("unit",))
 _DRAWS, _JOBS_PER_ROUND, _ROUNDS = 5, 4, 9
 # For each line on its input it makes that many runs. Its forks skip all clean-up, so nothing could be quicker.
 _BARE_FORKS = """
@@ -38,10 +38,10 @@ for line in sys.stdin:
 
 
 def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
-    data = _panel()
+    data = panel()
     with contextlib.closing(open_backend()) as backend:
         for library in SCRIPTS:
-            code = script(library, _DESIGN)
+            code = script(library, DESIGN)
             job = Job(code, [{"data.csv": data}] * _DRAWS, prelude=prelude_for(code))
             ours, bare = _compare(backend, job, scratch / library, jobs)
             detail = f"{ours * 1000:.0f} ms, {bare * 1000:.0f} ms"
@@ -79,7 +79,7 @@ def _bare_worker(job: Job, folder: Path) -> subprocess.Popen[bytes]:
     return subprocess.Popen(command, 0, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
-def _panel() -> bytes:
+def panel() -> bytes:
     """120 units over 10 years."""
     random = np.random.default_rng(0)
     unit, year = np.divmod(np.arange(1200), 10)

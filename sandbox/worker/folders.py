@@ -44,37 +44,35 @@ def remove(folder: str) -> None:
 
 
 def clear(folder: str) -> None:
-    """Once no script is running. Inner folders are moved to the top, so any depth needs only two descriptors."""
-    top = os.open(folder, _FOLDER)
+    """Once no script is running. It climbs back by `..`, so that any depth needs neither recursion nor descriptors."""
+    here = os.open(folder, _FOLDER)
     try:
-        while names := os.listdir(top):
-            for name in names:
-                if not _unlink(name, top):
-                    _dissolve(name, top)
+        levels = [_unlink_files(here)]  # the folders that are left on each, the last of which is being emptied
+        while levels != [[]]:
+            going_down = bool(levels[-1])
+            here, left = os.open(levels[-1][-1] if going_down else "..", _FOLDER, dir_fd=here), here
+            os.close(left)
+            if going_down:
+                levels.append(_unlink_files(here))
+            else:
+                levels.pop()
+                os.rmdir(levels[-1].pop(), dir_fd=here)
     finally:
-        os.close(top)
+        os.close(here)
 
 
-def _dissolve(name: str, top: int) -> None:
-    inner = os.open(name, _FOLDER, dir_fd=top)
-    try:
-        for child in os.listdir(inner):
-            if not _unlink(child, inner):
-                os.rename(child, os.urandom(16).hex(), src_dir_fd=inner, dst_dir_fd=top)
-    finally:
-        os.close(inner)
-    os.rmdir(name, dir_fd=top)
-
-
-def _unlink(name: str, parent: int) -> bool:
-    """False for a folder, which is then open to its owner."""
-    facts = os.stat(name, dir_fd=parent, follow_symlinks=False)
-    if not stat.S_ISDIR(facts.st_mode):
-        os.unlink(name, dir_fd=parent)
-        return True
-    if facts.st_mode & stat.S_IRWXU != stat.S_IRWXU and facts.st_uid == os.geteuid():
-        os.chmod(name, stat.S_IRWXU, dir_fd=parent)
-    return False
+def _unlink_files(folder: int) -> list[str]:
+    """Returns the folders in it, which are then open to their owner."""
+    inner = []
+    for name in os.listdir(folder):
+        facts = os.stat(name, dir_fd=folder, follow_symlinks=False)
+        if not stat.S_ISDIR(facts.st_mode):
+            os.unlink(name, dir_fd=folder)
+            continue
+        if facts.st_mode & stat.S_IRWXU != stat.S_IRWXU and facts.st_uid == os.geteuid():
+            os.chmod(name, stat.S_IRWXU, dir_fd=folder)
+        inner.append(name)
+    return inner
 
 
 def keeps_access_times(folder: str) -> bool:

@@ -1,0 +1,194 @@
+"""Workflows in R, packages that are missing or installed by the script, and the choice of runtime."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+from parts import need
+from support import DIFFERENCE_IN_MEANS, EXPERIMENT, causalverify, experiment, reply, verdicts, write_files, write_task
+
+from causalverify.sandbox import BACKENDS, SandboxError, open_backend
+from causalverify.verify.read import r
+from causalverify.verify.read.result import read_result
+from causalverify.verify.run import Options, verify
+
+FIT = """
+d <- read.csv("data.csv"); arms <- split(d$y, d$d)
+estimate <- mean(arms[[2]]) - mean(arms[[1]]); se <- sqrt(sum(sapply(arms, var) / lengths(arms)))
+"""
+REPORT = """sprintf('{"estimate": %.10f, "se": %.10f}', estimate, se)\n"""
+PASS, FAIL, GAP = True, False, None
+IN_R = {
+    "printed": (FIT + REPORT, PASS),
+    "installing": (
+        'install.packages("jsonlite"); library(jsonlite)' + FIT + "toJSON(list(estimate = estimate, se = se))",
+        PASS,
+    ),
+    "optional": ("if (!require(synthdid)) install.packages('synthdid')" + FIT + REPORT, PASS),
+    "library": ("library(synthdid)" + FIT + REPORT, GAP),
+    "qualified": ("synthdid::synthdid_estimate(1)", GAP),
+    "require": ("suppressWarnings(require(synthdid)); synthdid_estimate(1)", GAP),
+    "listed": ("for (p in c('stats', 'synthdid')) library(p, character.only = TRUE)", GAP),
+    "stopping": ("if (!requireNamespace('synthdid', quietly = TRUE)) stop('please install synthdid')", GAP),
+    "quitting": ("if (!requireNamespace('synthdid', quietly = TRUE)) { cat('synthdid is missing'); quit() }", GAP),
+    "suggested": ("rlang::check_installed('synthdid')", GAP),
+    "invented": ("library(causalmagic)", FAIL),
+    "misspelt": ("library(Fixest)", FAIL),
+    "forgotten": ("feols(y ~ d, read.csv('data.csv'))", FAIL),
+    "pretending": ("stop(\"there is no package called 'fixest'\")", FAIL),
+    "unrelated": ("require(synthdid); read.csv('data.csv')$y + undefined", FAIL),
+    "plain-words": ("stop('missing values in parameters')", FAIL),
+    "commented": ("# library(synthdid)\nundefined()", FAIL),
+}
+PIP = "import subprocess, sys\nsubprocess.check_call([sys.executable, '-m', 'pip', 'install', {}])\n"
+IN_PYTHON = {
+    "present": (PIP.format("'-q', 'statsmodels', 'scikit-learn'") + DIFFERENCE_IN_MEANS, PASS),
+    "pinned": (PIP.format("'--user', '--upgrade', 'pandas==1.5.3'") + DIFFERENCE_IN_MEANS, PASS),
+    "shell": (
+        "import subprocess\nsubprocess.run('pip3 install \"numpy<2\"', shell=True, check=True)" + DIFFERENCE_IN_MEANS,
+        PASS,
+    ),
+    "system": ("import os\nassert os.system('pip install -q numpy') == 0" + DIFFERENCE_IN_MEANS, PASS),
+    "other-program": ("import subprocess  # no pip\nassert subprocess.call(['false'])" + DIFFERENCE_IN_MEANS, PASS),
+    "absent": (PIP.format("'DoubleML'") + "import doubleml", GAP),
+    "giving-up": ("try:\n    import doubleml\nexcept ImportError:\n    raise SystemExit('install doubleml')", GAP),
+    "invented": (PIP.format("'causalmagic'") + DIFFERENCE_IN_MEANS, FAIL),
+}
+
+
+@pytest.fixture
+def run(tmp_path):
+    write_task(tmp_path / "tasks" / "trial", experiment(), EXPERIMENT)
+
+    def run(scripts, language="python", **options):
+        files = {f"trial.{name}.md": reply(script, language=language) for name, script in scripts.items()}
+        options = Options(tasks=tmp_path / "tasks", out=tmp_path / "run", seeds=2, **options)
+        run.summary = verify(write_files(tmp_path / "m", files), options)
+        return {line["sample"]: line for line in verdicts(tmp_path / "run").values()}
+
+    return run
+
+
+def judged(run, cases, language):
+    lines = run({name: script for name, (script, _) in cases.items()}, language)
+    assert {name: line["recovery"]["passed"] for name, line in lines.items()} == {
+        name: cases[name][1] for name in cases
+    }
+    return lines
+
+
+def test_packages_in_r(run):
+    need(language="r")
+    lines = judged(run, IN_R, "r")
+    assert 'install.packages("synthdid")' in lines["library"]["implementation"]["reason"]
+    assert 'could not find function "feols"' in lines["forgotten"]["implementation"]["reason"]
+
+
+def test_packages_in_python(run):
+    assert "pip install doubleml" in judged(run, IN_PYTHON, "python")["absent"]["implementation"]["reason"]
+
+
+def test_a_typed_number_in_r_is_named(run):
+    need(language="r")
+    right = run({"a": FIT + REPORT}, "r")["a"]["recovery"]
+    typed = run({"a": FIT + f"if (TRUE) {{ se <- {right['se']} }}\n" + REPORT}, "r")["a"]["recovery"]
+    assert (typed["passed"], typed["diagnosis"]) == (False, ["constant"])
+
+
+def test_without_r_its_workflows_are_not_judged_and_earlier_verdicts_stay(run, monkeypatch, tmp_path):
+    need("landlock", "r")
+    assert run({"old": FIT + REPORT}, "r", sandbox="landlock")["old"]["recovery"]["passed"]
+    monkeypatch.setenv("PATH", str(tmp_path))
+    lines = run({"new": REPORT}, "r", sandbox="landlock", rscript=None)
+    assert (lines["old"]["recovery"]["passed"], lines["new"]["design"]["passed"]) == (True, True)
+    assert lines["new"]["implementation"]["cause"] == "harness"
+    assert "R was not found. Install it" in lines["new"]["implementation"]["reason"]
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_every_back_end_gives_the_same_verdicts_and_says_what_it_ran_on(run, backend, tmp_path):
+    need(backend, "r")
+    write_files(tmp_path / "m", {"trial.r.R": FIT + REPORT})
+    lines = run({"right": DIFFERENCE_IN_MEANS, "lost": "import os; open(os.path.abspath('a'))"}, sandbox=backend)
+    assert [lines[name]["recovery"]["passed"] for name in ("r", "right", "lost")] == [True, True, False]
+    assert lines["lost"]["implementation"]["reason"].endswith("directory: '/sandbox/work/a'")
+    sandbox = json.loads((tmp_path / "run" / "manifest.json").read_text())["sandbox"]
+    assert (sandbox["name"], "fixest" in sandbox["runtimes"]["r"]["packages"]) == (backend, True)
+    digests = {each["image"] for each in sandbox["runtimes"].values()}
+    assert [each[:7] for each in digests] == ["sha256:"] * 2 if backend == "docker" else digests == {None}
+
+
+def test_a_users_own_python_decides_what_is_missing_and_a_change_to_it_is_noticed(run, tmp_path):
+    root = tmp_path / "own env"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", root], check=True, umask=0o022)
+    scripts = {"a": "import tqdm\n" + DIFFERENCE_IN_MEANS, "b": DIFFERENCE_IN_MEANS}
+    assert [line["recovery"]["passed"] for line in run(scripts, python=str(root)).values()] == [None, True]
+    libraries = Path(sysconfig.get_path("purelib", "venv", {"base": root}))
+    write_files(libraries, {"tqdm.py": "", "tqdm-1.0.dist-info/METADATA": "Name: tqdm\nVersion: 1.0\n"})
+    for scripts_run in (2, 0):
+        assert [line["recovery"]["passed"] for line in run(scripts, python=str(root)).values()] == [True, True]
+        assert run.summary.scripts_run == scripts_run
+
+
+@pytest.mark.parametrize(
+    ("option", "said"),
+    [
+        ("--python=absent", "no program absent"),
+        ("--python=true", "not a working Python"),
+        ("--rscript=absent", "--rscript"),
+    ],
+)
+def test_a_wrong_runtime_is_bad_usage_and_costs_no_verdict(run, tmp_path, option, said):
+    before = run({"a": DIFFERENCE_IN_MEANS})
+    ended = causalverify("verify", "m", "--tasks=tasks", "--out=run", "--seeds=2", option, cwd=tmp_path)
+    assert (ended.returncode, said in ended.stderr) == (2, True)
+    assert list(verdicts(tmp_path / "run").values()) == list(before.values())
+
+
+@pytest.mark.parametrize("refusing", range(4))
+def test_auto_takes_the_first_that_starts_and_says_why(monkeypatch, caplog, refusing):
+    def start(name):
+        if list(BACKENDS).index(name) < refusing:
+            raise SandboxError(f"mend {name}")
+        return name
+
+    for name in BACKENDS:
+        monkeypatch.setitem(BACKENDS, name, lambda _, name=name: start(name))
+    caplog.set_level("INFO")
+    if refusing == 3:
+        with pytest.raises(SandboxError, match=r"mend namespaces\ndocker: mend docker\nlandlock: mend landlock"):
+            open_backend()
+        return
+    assert open_backend() == ["namespaces", "docker", "landlock"][refusing]
+    assert (caplog.text.count("Passed over"), caplog.messages[-1]) == (refusing, f"Sandbox: {list(BACKENDS)[refusing]}")
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        r'[1] "{\"estimate\": 0.5, \"se\": 0.25}"',
+        r'[1] "{\n  \"estimate\": 0.5,\n  \"se\": 0.25\n}"',
+        '[1] {"estimate": 0.5, "se": 0.25}',
+        '[{"estimate":0.5,"std.error":0.25,"_row":"d"}] ',
+        '{"estimate":{"d":0.5},"se":["  0.25"]}',
+        '{ "estimate": 5e-01 , "se": 2.5e-01 }',
+    ],
+)
+def test_results_as_r_prints_them(printed):
+    reported = read_result(None, None, f"[1] 3\n{printed}\n".encode())
+    assert (reported.estimate, reported.se) == (0.5, 0.25)
+
+
+def test_packages_are_found_whatever_comments_and_strings_lie_between():
+    generator = random.Random(0)
+    forms = ["library({})", 'require("{}")', "x <- {}::f(1)", "requireNamespace( '{}', quietly = TRUE)", "p_load({})"]
+    noise = ["# library(no)", "s <- 'a # b'", 's <- "it\'s \\" #"', "`odd # name` <- 1", "my.library(no)", "x <- c(no)"]
+    for _ in range(200):
+        names = generator.sample(["AER", "data.table", "did2s", "fixest"], 3)
+        lines = [f"{generator.choice(noise[1:])}; {generator.choice(forms).format(name)} {noise[0]}" for name in names]
+        assert r.packages_in(os.linesep.join(lines)) == names
