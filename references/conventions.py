@@ -29,7 +29,7 @@ class Conventions(BaseModel):
 
     neighbours: Annotated[int, Field(ge=1)] | None = None
     metric: Literal["inverse_variance", "mahalanobis", "propensity"] | None = None
-    ties: Literal["all", "first", "scikit_learn"] | None = None
+    ties: Literal["all", "near", "first", "scikit_learn"] | None = None
     bias_adjust: bool | None = None
 
     reference_period: int | None = None

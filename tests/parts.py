@@ -8,7 +8,7 @@ import pytest
 
 from causalverify.sandbox import BACKENDS, SandboxError, Settings, installed, open_backend
 
-R_PACKAGES = ("AER", "fixest", "ivreg", "jsonlite", "sandwich", "lmtest", "dplyr")
+R_PACKAGES = ("AER", "fixest", "ivreg", "jsonlite", "sandwich", "lmtest", "tidyverse", "Matching")
 
 
 def lacking(part, why):

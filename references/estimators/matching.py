@@ -13,7 +13,7 @@ from causalverify.references.analysis import Analysis, Fit
 from causalverify.references.data import Data
 from causalverify.references.design import DesignError
 from causalverify.references.estimators.base import Estimator, unset_choices
-from causalverify.references.estimators.neighbours import distinct_rows, match, match_breaking_ties
+from causalverify.references.estimators.neighbours import TIED, distinct_rows, match, match_breaking_ties
 from causalverify.references.estimators.nuisance import Score, with_constant
 from causalverify.references.expressions import Array
 from causalverify.references.sample import select
@@ -21,6 +21,7 @@ from causalverify.references.variance import Errors
 
 # Stretches the score so that only equal scores tie.
 _SCORE_SCALE = 1e3
+_NEARLY_TIED = 1e-5  # the default `distance.tolerance` of R's Matching, in squared standard deviations
 _VARIANCE_NEIGHBOURS = (1, 2, 3, 4)
 
 
@@ -45,7 +46,8 @@ def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     estimate, common = float(gaps.mean()), float(gaps.var() + pairs.spreads[targets].mean()) / 2
     accepted = _abadie_imbens(pairs, targets, np.full(len(sample), common), "abadie_imbens")
     for neighbours in _VARIANCE_NEIGHBOURS if thorough else ():
-        variances = _local_variances(sample.outcome, treated, points, neighbours, targets | (pairs.uses > 0))
+        needed = targets | (pairs.uses > 0)
+        variances = _local_variances(sample.outcome, treated, points, neighbours, needed, _tied(analysis))
         accepted |= _abadie_imbens(pairs, targets, variances, f"abadie_imbens, variances from {neighbours} neighbours")
     paired = _ignoring_reuse(pairs, targets, sample.outcome, treated)
     return Fit(estimate, accepted["abadie_imbens"], len(sample), {"accepted": accepted, "paired": paired})
@@ -72,14 +74,20 @@ def _points(covariates: Array, treated: Array, metric: str | None) -> Array:
     return np.asarray(points[np.unique(cell, return_index=True)[1]][cell])
 
 
+def _tied(analysis: Analysis) -> float:
+    if analysis.conventions.ties != "near":
+        return TIED
+    return _NEARLY_TIED * (_SCORE_SCALE**2 if analysis.conventions.metric == "propensity" else 1)
+
+
 def _pair(analysis: Analysis, outcome: Array, treated: Array, targets: Array, points: Array, slopes: Array) -> _Pairs:
     pairs = _Pairs(*np.zeros((4, len(outcome))))
     for sign, own in ((1, treated), (-1, ~treated)):
         if targets[own].any():
             if (neighbours := analysis.conventions.neighbours or 1) > (~own).sum():
                 raise DesignError(f"an arm has fewer rows than the {neighbours} that each match needs", "neighbours")
-            if (ties := analysis.conventions.ties or "all") == "all":
-                matches = match(points[own], points[~own], neighbours)
+            if (ties := analysis.conventions.ties or "all") in ("all", "near"):
+                matches = match(points[own], points[~own], neighbours, _tied(analysis))
             else:
                 matches = match_breaking_ties(points[own], points[~own], neighbours, ties)
             pairs.uses[~own], pairs.squared_uses[~own] = matches.uses(), matches.uses(power=2)
@@ -107,11 +115,13 @@ def _abadie_imbens(pairs: _Pairs, targets: Array, variances: Array, name: str) -
     return {name: math.sqrt(max(population, 0)) / count, f"{name}, sample effect": math.sqrt(in_sample) / count}
 
 
-def _local_variances(outcome: Array, treated: Array, points: Array, neighbours: int, needed: Array) -> Array:
+def _local_variances(
+    outcome: Array, treated: Array, points: Array, neighbours: int, needed: Array, tied: float
+) -> Array:
     """The outcome's variance over each row and its nearest rows in the same arm."""
     variances, centred = np.zeros(len(outcome)), outcome - outcome.mean()
     for arm in (treated, ~treated):
-        matches = match(points[arm & needed], points[arm], neighbours + 1)
+        matches = match(points[arm & needed], points[arm], neighbours + 1, tied)
         spread = np.maximum(matches.mean(centred[arm] ** 2) - matches.mean(centred[arm]) ** 2, 0)
         variances[arm & needed] = spread * matches.sizes() / np.maximum(matches.sizes() - 1, 1)
     return variances
@@ -133,6 +143,10 @@ def _open_choices(analysis: Analysis) -> Iterator[Analysis]:
     """The rules for ties are crossed with the plainest settings only, since each mix costs a fit."""
     metrics, neighbours = ("inverse_variance", "mahalanobis", "propensity"), (1, 2, 3, 4, 5)
     yield from unset_choices(metric=metrics, neighbours=neighbours, bias_adjust=(False, True))(analysis)
+    if analysis.conventions.ties in (None, "all"):
+        yield (near := analysis.but(ties="near"))
+        yield from unset_choices(metric=metrics, bias_adjust=(False, True))(near)
+        yield from unset_choices(neighbours=neighbours)(near)
     if analysis.conventions.ties is None:
         mixes = unset_choices(ties=("all", "first", "scikit_learn"), neighbours=neighbours)(analysis)
         yield from (each for each in mixes if each.conventions.ties != "all")

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from causalverify.references.design import TooLargeError
 from causalverify.references.expressions import Array
 
-_TIED = 1e-13  # in squared distance
+TIED = 1e-13  # in squared distance
 _MOST_PAIRS = 2e7
 
 
@@ -47,14 +47,16 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
     return rows[order[is_new]], cell
 
 
-def match(targets: Array, pool: Array, neighbours: int) -> Matches:
+def match(targets: Array, pool: Array, neighbours: int, tied: float = TIED) -> Matches:
     """With replacement. Every row tied with the last neighbour is kept."""
+    if tied > TIED and len(targets) * len(pool) > _MOST_PAIRS * 100:
+        raise TooLargeError("there are too many rows to keep all near ties; choose 'all'", "ties")
     points, target_cell = distinct_rows(targets)
     cells, pool_cell = distinct_rows(pool)
     tree, counts = KDTree(cells), np.bincount(pool_cell)
     nearest = tree.query(points, k=list(range(1, min(neighbours, len(cells)) + 1)))[1]
     needed = np.minimum((np.cumsum(counts[nearest], axis=1) < neighbours).sum(axis=1), nearest.shape[1] - 1)
-    reach = ((points - cells[nearest[np.arange(len(points)), needed]]) ** 2).sum(axis=1) + _TIED
+    reach = ((points - cells[nearest[np.arange(len(points)), needed]]) ** 2).sum(axis=1) + tied
     # The tree's own arithmetic differs in the last digits, so it only proposes.
     proposed = tree.query_ball_point(points, np.sqrt(reach) * (1 + 1e-9))
     rows, columns = np.repeat(np.arange(len(points)), [len(found) for found in proposed]), np.concatenate(proposed)

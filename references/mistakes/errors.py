@@ -17,7 +17,7 @@ def wrong_formulas(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
         yield Mistake("two_step_se", "that of a second OLS stage", remedy, analysis, "two_step")
     if estimator == "nn_match":
         remedy = "Use Abadie and Imbens's formula, which allows for a match that serves more than once"
-        for each in dict.fromkeys([analysis, analysis.but(ties="first"), analysis.but(ties="scikit_learn")]):
+        for each in dict.fromkeys([analysis, *(analysis.but(ties=ties) for ties in ("near", "first", "scikit_learn"))]):
             yield Mistake("naive_matching_se", "that of a t-test on the matched pairs", remedy, each, "paired")
     if estimator == "local_polynomial":
         remedy = "Report the conventional pair, or the bias-corrected estimate with the robust standard error"

@@ -43,11 +43,14 @@ SCRIPTS = {
     "own signal": "tools::pskill(Sys.getpid(), tools::SIGKILL)",
     "empty": "",
     "a package that is not attached": "x <- jsonlite::toJSON(1); toJSON(1)",
-    "masking": "library(dplyr); filter(data.frame(a = 1:2), a > 1); search()",
+    "masking": "x <- 1; library(dplyr); filter(data.frame(a = 1:2), a > 1); search()",
+    "attached first": "suppressMessages({library(dplyr)\nrequire(MASS)})\nenvironment(select); search()",
+    "tidyverse": "search(); library(tidyverse); search(); tibble(a = 1) |> mutate(b = a)",
     "a fit": "suppressMessages(library(fixest)); feols(mpg ~ wt | cyl, mtcars, cluster = ~gear)",
     **{
-        f"{second} after {first}": f"quiet <- suppressMessages; quiet(library({first}))\n{IV}{WHOSE}"
-        f"quiet(library({second}))\n{WHOSE}"
+        f"{second} after {first}, {start}": f"{start}; suppressMessages(library({first}))\n{IV}{WHOSE}"
+        f"suppressMessages(library({second}))\n{WHOSE}"
+        for start in ("x <- 1", "library(jsonlite)")
         for first, second in (("AER", "ivreg"), ("ivreg", "AER"))
     },
 }

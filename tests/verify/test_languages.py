@@ -39,6 +39,7 @@ IN_R = {
     "suggested": ("rlang::check_installed('synthdid')", GAP),
     "invented": ("library(causalmagic)", FAIL),
     "misspelt": ("library(Fixest)", FAIL),
+    "too-late": ("library(jsonlite)\nf <- feols\nlibrary(fixest)" + FIT + REPORT, FAIL),
     "forgotten": ("feols(y ~ d, read.csv('data.csv'))", FAIL),
     "pretending": ("stop(\"there is no package called 'fixest'\")", FAIL),
     "unrelated": ("require(synthdid); read.csv('data.csv')$y + undefined", FAIL),
@@ -192,3 +193,30 @@ def test_packages_are_found_whatever_comments_and_strings_lie_between():
         names = generator.sample(["AER", "data.table", "did2s", "fixest"], 3)
         lines = [f"{generator.choice(noise[1:])}; {generator.choice(forms).format(name)} {noise[0]}" for name in names]
         assert r.packages_in(os.linesep.join(lines)) == names
+
+
+MATCH = """
+d <- read.csv("data.csv"); X <- as.matrix(d[c("x", "w")])
+m <- Matching::Match(d$y, d$d, {}, estimand = "ATE", M = 2, {})
+estimate <- m$est; se <- m$se
+"""
+
+
+@pytest.mark.parametrize(
+    ("conventions", "on", "options"),
+    [
+        ({"metric": "inverse_variance"}, "X", "Weight = 1"),
+        ({"metric": "inverse_variance", "ties": "all"}, "X", "Weight = 1, Var.calc = 2"),
+        ({"metric": "mahalanobis", "bias_adjust": True}, "X", "Weight = 2, BiasAdjust = TRUE"),
+        ({"metric": "propensity"}, "fitted(glm(d ~ x + w, binomial, d))", "Weight = 1"),
+    ],
+)
+def test_matching_with_the_default_tolerance_of_r_is_exact(run, tmp_path, conventions, on, options):
+    need(language="r")
+    frame = experiment(1500).assign(w=lambda rows: (rows.x + rows.d).rank() % 3)
+    design = {"method": "matching", "estimand": "ate", "outcome": "y", "treatment": "d", "covariates": ["x", "w"]}
+    fixed = {"neighbours": 2, "bias_adjust": False, "rule": "strict"} | conventions
+    write_task(tmp_path / "tasks" / "trial", frame, design, conventions=fixed)
+    recovery = run({"a": MATCH.format(on, options) + REPORT}, "r")["a"]["recovery"]
+    assert recovery["estimate"] != pytest.approx(recovery["reference_estimate"], abs=1e-6)
+    assert (recovery["passed"], recovery["exact"]) == (True, True), recovery["reason"]

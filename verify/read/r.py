@@ -10,6 +10,10 @@ _LOADING = re.compile(
     rf"""(?<![\w.])(?:(?:library|require|requireNamespace|loadNamespace)\(\s*(?:package\s*=\s*)?["']?(?P<one>{_NAME})"""
     rf"""|p_load\((?P<several>[^()]*)\)|c\((?P<listed>[^()]*)\)|(?P<qualifying>{_NAME}):::?)"""
 )
+_ATTACHING = re.compile(
+    rf"""(?:[\s;{{}})]|suppress\w+\()*+(?:library|require)\(\s*["']?({_NAME})["']?"""
+    r"(?:\s*,\s*(?:quietly|warn\.conflicts)\s*=\s*\w+)*\s*\)"
+)
 _BY_VARIABLE = re.compile(r"character\.only|p_load\(\s*char")
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 # What ends a script, up to the lines that R adds below it.
@@ -28,6 +32,14 @@ def packages_in(code: str) -> list[str]:
         if match.lastgroup != "listed" or from_lists:
             names += re.findall(_NAME, match[str(match.lastgroup)])
     return list(dict.fromkeys(names))
+
+
+def attached_first(code: str) -> Iterator[str]:
+    """The packages that it attaches before it does anything else."""
+    code, position = without_comments(code), 0
+    while match := _ATTACHING.match(code, position):
+        yield match[1]
+        position = match.end()
 
 
 def numbers_in(code: str) -> Iterator[float]:

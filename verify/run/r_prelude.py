@@ -1,9 +1,10 @@
 """What R does before a script: load the namespaces that the script will, and seed the random generator.
 
-Nothing is attached, so a script that forgets `library` fails as it should. Only well-known packages are ever loaded,
-because a warm-up runs outside any one script's cell.
+Only what it attaches first is attached, so one that forgets `library` fails as it should. Only well-known packages are
+ever loaded, because a warm-up runs outside any one script's cell.
 """
 
+import itertools
 from collections.abc import Iterator
 
 from causalverify.sandbox.job import Prelude
@@ -11,6 +12,8 @@ from causalverify.verify.read import libraries, r
 
 EACH_RUN = "set.seed(0)"
 
+# The order decides which package masks which, so none is attached once one has been left out.
+_ATTACH = 'stopifnot(vapply(c({earlier}), function(name) name %in% .packages(), NA)); library("{name}")'
 # Where two packages have a method for one class, the later wins. So they go in the script's order, and one that would
 # replace an earlier one's method is left for the script to load in its own time.
 _LOAD = """
@@ -46,19 +49,31 @@ _FIRST_USE = {
     "broom": "shown(broom::tidy(fit))",
     "dplyr": "shown(dplyr::summarise(dplyr::group_by(dplyr::mutate(dplyr::filter(d, x > 0), v = y), g), m = mean(v)))",
 }
-_TIDYVERSE = ("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats", "lubridate")
-# Loading these changes how R itself behaves.
-_LEFT_COLD = frozenset({"conflicted"})
+_BRINGS = {
+    "tidyverse": ("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats", "lubridate"),
+    "AER": ("lmtest", "sandwich"),
+}
+# That one changes how R itself finds functions.
+_WARMED = libraries.R - {"conflicted"}
 
 
 def prelude_for(script: str) -> Prelude:
-    named = [name for name in r.packages_in(script) if name in libraries.R - _LEFT_COLD]
-    names = dict.fromkeys(each for name in named for each in (name, *_TIDYVERSE * (name == "tidyverse")))
-    return Prelude((_FRAME + _BASE, *(step for name in names for step in _steps(name))), EACH_RUN)
+    return Prelude((_FRAME + _BASE, *dict.fromkeys(_steps(script))), EACH_RUN)
 
 
-def _steps(name: str) -> Iterator[str]:
-    """Two, so that a fit which proves unfit does not cost the loading. It must not load what was left out."""
-    yield _LOAD.format(name=name)
-    if name in _FIRST_USE:
-        yield f'stopifnot(isNamespaceLoaded("{name}")){_FRAME}{_FIRST_USE[name]}'
+def _steps(script: str) -> Iterator[str]:
+    first = list(dict.fromkeys(itertools.takewhile(_WARMED.__contains__, r.attached_first(script))))
+    for number, name in enumerate(first):
+        yield _ATTACH.format(name=name, earlier=", ".join(map(repr, first[:number])))
+        yield from _first_uses(name)
+    for name in r.packages_in(script):
+        if name in _WARMED and name not in first:
+            yield from (_LOAD.format(name=each) for each in (name, *_BRINGS.get(name, ())))
+            yield from _first_uses(name)
+
+
+def _first_uses(name: str) -> Iterator[str]:
+    """Steps of their own, so that an unfit one does not cost the loading. They must not load what was left out."""
+    for each in (name, *_BRINGS.get(name, ())):
+        if each in _FIRST_USE:
+            yield f'stopifnot(isNamespaceLoaded("{each}")){_FRAME}{_FIRST_USE[each]}'
