@@ -50,8 +50,8 @@ del _multiprocessing, SemLock
 class LandlockBackend(LocalBackend):
     name = "landlock"
     _remedy = (
-        "It needs Linux 5.13 or newer with Landlock among its security modules (/sys/kernel/security/lsm) and, inside "
-        "a container, Docker 20.10.24 or newer; see docs/sandbox.md."
+        "It needs Linux 5.13 or newer with Landlock among its security modules (/sys/kernel/security/lsm); see "
+        "docs/setup.md."
     )
 
     @property

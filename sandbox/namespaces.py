@@ -27,7 +27,7 @@ class NamespacesBackend(LocalBackend):
     enforced: Mapping[str, str] = _ENFORCED
     _remedy = (
         "It needs Linux 5.14 or newer with unprivileged user namespaces allowed, and a Python environment that other "
-        "users may read; docs/sandbox.md says how to allow them on Ubuntu and inside a container."
+        "users may read; docs/setup.md says how to allow them on Ubuntu and inside a container."
     )
 
     def _plan(self) -> dict[str, object]:

@@ -13,7 +13,7 @@ from causalverify.sandbox.job import SandboxError
 from causalverify.sandbox.python import find_program
 
 INSTALL_HINT = (
-    "R was not found. Install it with its usual packages (docs/sandbox.md has the command), and put Rscript on PATH or "
+    "R was not found. Install it with its usual packages (docs/setup.md has the command), and put Rscript on PATH or "
     "name it with --rscript"
 )
 # Arguments for Rscript. It prints a kind and a value on each line.

@@ -42,7 +42,7 @@ for name in sources:
     sys.modules.pop(name, None)
 relay.serve()
 """
-_OWN_IMAGE = "An image needs Python 3.11 or newer as `python3` on its PATH, readable by any user; see docs/sandbox.md."
+_OWN_IMAGE = "An image needs Python 3.11 or newer as `python3` on its PATH, readable by any user; see docs/setup.md."
 
 
 @dataclasses.dataclass(frozen=True)

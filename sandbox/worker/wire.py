@@ -51,10 +51,10 @@ def fork(interpreter: socket.socket, request: tuple[str, ...]) -> socket.socket:
 def derive(interpreter: socket.socket, step: str) -> socket.socket:
     """The interpreter that took one more step, or this one again if that step is unfit."""
     with fork(interpreter, ("warm", step)) as channel:
-        return channel.dup() if _answers(channel) else interpreter.dup()
+        return channel.dup() if answers(channel) else interpreter.dup()
 
 
-def _answers(channel: socket.socket) -> bool:
+def answers(channel: socket.socket) -> bool:
     """Whether the other side says anything, as opposed to ending."""
     try:
         return bool(receive(channel))

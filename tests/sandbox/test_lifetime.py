@@ -179,5 +179,5 @@ def test_a_script_that_kills_itself_is_at_fault(either):
 
 def test_a_worker_that_cannot_start_is_a_sandbox_error(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
-    with pytest.raises(SandboxError, match=r"never run without one[\s\S]*docs/sandbox\.md"):
+    with pytest.raises(SandboxError, match=r"never run without one[\s\S]*docs/setup\.md"):
         open_backend("namespaces")

@@ -29,19 +29,27 @@ def write_atomically(path: Path, parts: Iterable[str]) -> None:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    descriptor = os.open(folder, os.O_RDONLY)
+    # Windows cannot lock a folder, so there a file stands in for it.
+    on_windows = sys.platform == "win32"
+    descriptor = os.open(folder / f".lock{UNFINISHED}", os.O_CREAT) if on_windows else os.open(folder, os.O_RDONLY)
     try:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            _lock(descriptor)
+        except (BlockingIOError, PermissionError):
             raise InputError(f"another run is writing to {folder}; wait for it, or choose another --out") from None
         except OSError:
             pass  # some network file systems have no locks
         yield
     finally:
         os.close(descriptor)
+
+
+def _lock(descriptor: int) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
