@@ -3,10 +3,10 @@
 import ast
 import difflib
 import re
-import warnings
 from collections.abc import Sequence
 
 from causalverify.references.design import DesignError
+from causalverify.references.parsing import python_parser
 
 _LONGEST = 4000
 _DEEPEST = 120
@@ -87,7 +87,7 @@ def parse(text: str, columns: Sequence[str], *, as_filter: bool = False) -> ast.
     if (column := find_column(text, columns)) is not None:
         return Column(column)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with python_parser():
             tree = ast.parse(_as_python(text, columns, as_filter), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise DesignError(f"{text[:80]!r} is not a column or an expression of columns") from None

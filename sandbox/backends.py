@@ -1,41 +1,50 @@
 """Choose a back end. There is none that runs a script unconfined."""
 
 import logging
+import platform
 import sys
 from collections.abc import Callable
 
+from causalverify import InputError
 from causalverify.sandbox.job import Backend, SandboxError, Settings
 
 _log = logging.getLogger(__name__)
 
 
 def _namespaces(settings: Settings) -> Backend:
-    _require_this_machine(settings)
+    _require_this_machine()
     from causalverify.sandbox.namespaces import NamespacesBackend
 
     return NamespacesBackend(settings)
 
 
 def _docker(settings: Settings) -> Backend:
-    if not settings.image and settings.python:
-        raise SandboxError("it runs an image, and cannot use --python; drop that, or give an --image")
     from causalverify.sandbox.docker.backend import DockerBackend
 
     return DockerBackend(settings)
 
 
 def _landlock(settings: Settings) -> Backend:
-    _require_this_machine(settings)
+    _require_this_machine()
     from causalverify.sandbox.landlock import LandlockBackend
 
     return LandlockBackend(settings)
 
 
-def _require_this_machine(settings: Settings) -> None:
+def _require_this_machine() -> None:
     if sys.platform != "linux":
         raise SandboxError("it needs Linux; on this system, use Docker")
-    if settings.image and not settings.python:
-        raise SandboxError("it cannot use an --image; drop that, or use Docker")
+    if platform.machine() not in ("x86_64", "aarch64"):
+        raise SandboxError(f"there is no system-call filter for {platform.machine()} processors")
+
+
+def _conflict(name: str, settings: Settings) -> str | None:
+    """A runtime that the user has named is never passed over in silence."""
+    if name == "docker" and settings.python and not settings.image:
+        return "it runs an image, and cannot use --python; drop that, or give an --image"
+    if name != "docker" and settings.image and not settings.python:
+        return "it cannot use an --image; drop that, or use Docker"
+    return None
 
 
 # In the order in which `auto` tries them.
@@ -50,10 +59,15 @@ def open_backend(name: str = "auto", settings: Settings | None = None) -> Backen
     """Start the named back end or, for `auto`, the first that really starts. The choice is logged, at level INFO."""
     if name != "auto" and name not in BACKENDS:
         raise SandboxError(f"There is no {name} sandbox. Choose one of: auto, {', '.join(BACKENDS)}.")
+    settings = settings or Settings()
+    if name != "auto" and (conflict := _conflict(name, settings)):
+        raise InputError(f"--sandbox {name}: {conflict}")
     refusals: list[str] = []
     for candidate in BACKENDS if name == "auto" else [name]:
         try:
-            backend = BACKENDS[candidate](settings or Settings())
+            if conflict := _conflict(candidate, settings):
+                raise SandboxError(conflict)
+            backend = BACKENDS[candidate](settings)
         except SandboxError as error:
             refusals.append(f"{candidate}: {error}")
             continue

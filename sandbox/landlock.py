@@ -57,8 +57,9 @@ class LandlockBackend(LocalBackend):
     @property
     def enforced(self) -> Mapping[str, str]:
         facts = self._pools["python"].facts
+        never_root = all(pool.facts["uid"] for pool in list(self._pools.values()))  # R may lie where only root can go
         files = _ENFORCED["files"].replace("Landlock", f"Landlock version {facts['landlock_abi']}")
-        return _ENFORCED | {"files": files} | ({"user": "an unprivileged one"} if facts["uid"] else {})
+        return _ENFORCED | {"files": files} | ({"user": "an unprivileged one"} if never_root else {})
 
     def run(self, job: Job) -> list[Outcome]:
         if job.language == "python":
@@ -68,6 +69,7 @@ class LandlockBackend(LocalBackend):
 
     def _plan(self) -> dict[str, object]:
         scratch = Path(tempfile.mkdtemp(prefix="causalverify-")).resolve()
+        scratch.chmod(0o700)  # whatever the umask
         return {"kind": self.name, "scratch": str(scratch), "landlock_abi": NEWEST_ABI}
 
     def _environment(self) -> dict[str, str]:

@@ -20,6 +20,7 @@ _TRIAL = "import json, sys, sysconfig, os; [os.listdir(path) for path in sys.pat
 class LocalBackend(RemoteBackend):
     """Each language has its own worker, started at first use, so that Python's scripts never see R's files."""
 
+    languages = frozenset({"python"})
     _remedy: str
 
     def __init__(self, settings: Settings) -> None:

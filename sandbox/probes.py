@@ -16,7 +16,7 @@ from typing import Any
 
 from causalverify.sandbox import runtime
 from causalverify.sandbox.inventory import packages
-from causalverify.sandbox.job import Backend, Job, Limits, Outcome, Status
+from causalverify.sandbox.job import Backend, Job, Limits, Outcome, SandboxError, Status
 
 __all__ = ["Finding", "is_promised", "packages", "probe"]
 
@@ -82,6 +82,7 @@ def flood(count, size):
     return fitted
 answer(flood(*FLOOD))
 """
+_USER_IN_R = "cat(file.info(tempdir())$uid)"
 _PARTS = {"runtime": "files", "own_package": "files"}
 _MEMORY = "block = b'x' * (192 * 2**20)\ntime.sleep(3)"
 
@@ -185,6 +186,9 @@ def _environment(backend: Backend) -> Seen:
 
 def _user(backend: Backend) -> Seen:
     is_root = _ask(backend, "answer(0 in os.getresuid())")
+    if "r" in getattr(backend, "languages", ()):
+        with contextlib.suppress(SandboxError):  # an R that does not start is reported elsewhere
+            is_root |= backend.run(Job(_USER_IN_R, [{}], "r"))[0].stdout == b"0"
     return (
         not is_root,
         "scripts have root's user id; start as another user" if is_root else "scripts do not run as root",

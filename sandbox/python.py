@@ -48,7 +48,8 @@ def find_program(named: str, in_folder: str, remedy: str) -> str:
     named = os.path.expanduser(named)
     if found := shutil.which(Path(named, "bin", in_folder) if os.path.isdir(named) else named):
         return os.path.abspath(found)  # not resolved: a virtual environment's Python is a link out of it
-    raise InputError(f"there is no program {named}; {remedy}")
+    problem = f"{named} holds no bin/{in_folder}" if os.path.isdir(named) else f"there is no program {named}"
+    raise InputError(f"{problem}; {remedy}")
 
 
 def _dotted(version: list[int] | tuple[int, ...]) -> str:

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from causalverify.sandbox.docker.engine import FAULTS, Engine, cause, remove
+from causalverify.sandbox.docker.engine import Engine, cause, remove
 
 _HEADER = struct.Struct(">B3xI")  # the engine sends both output streams over one connection
 _STDOUT = 1
@@ -30,7 +30,7 @@ class Attached(io.RawIOBase):
             self._socket = getattr(self._response, "_sock", self._response)  # a plain socket comes wrapped, read-only
             self._socket.settimeout(SILENCE_SECONDS)
             engine.start(self._id)
-        except FAULTS as error:
+        except Exception as error:
             self.close()
             raise OSError(cause(error)) from None
         except BaseException:
@@ -71,7 +71,7 @@ class Attached(io.RawIOBase):
     def close(self) -> None:
         if not self.closed:
             if self._socket:
-                with contextlib.suppress(OSError):
+                with contextlib.suppress(Exception):
                     self._response.close()
                     self._socket.close()
             self.remove()

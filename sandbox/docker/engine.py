@@ -14,7 +14,6 @@ import psutil
 from causalverify.sandbox.job import SandboxError
 
 LABEL = "causalverify.sandbox"
-FAULTS = (docker.errors.DockerException, OSError)
 
 _MACHINE, _PROCESS = "causalverify.machine", "causalverify.pid"
 _CONNECTIONS = 256
@@ -31,7 +30,7 @@ def connect() -> Engine:
     try:
         engine = docker.from_env(max_pool_size=_CONNECTIONS).api
         system = engine.info()["OSType"]
-    except (*FAULTS, ImportError, ValueError) as error:
+    except Exception as error:
         raise SandboxError(f"no Docker engine answers ({cause(error)}). {_REMEDY}") from None
     if system != "linux":
         raise SandboxError(f"this engine runs {system} containers; switch it to Linux containers")
@@ -48,9 +47,12 @@ def cause(error: BaseException) -> str:
 
 @contextlib.contextmanager
 def explained(what: str) -> Iterator[None]:
+    """The SDK lets through the errors of whatever lies under it: urllib3, Windows' pipes, credential helpers."""
     try:
         yield
-    except FAULTS as error:
+    except SandboxError:
+        raise
+    except Exception as error:
         raise SandboxError(f"{what}: {cause(error)}") from None
 
 
@@ -67,7 +69,7 @@ def sweep(engine: Engine) -> int:
 def remove(engine: Engine, container: str) -> bool:
     try:
         engine.remove_container(container, v=True, force=True)
-    except FAULTS:  # it is gone or going, or else the next sweep finds it
+    except Exception:  # it is gone or going, or else the next sweep finds it
         return False
     return True
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import docker
 
 from causalverify.sandbox.docker import context
-from causalverify.sandbox.docker.engine import FAULTS, Engine, explained
+from causalverify.sandbox.docker.engine import Engine, explained
 from causalverify.sandbox.job import SandboxError, Settings
 
 _log = logging.getLogger(__name__)
@@ -113,6 +113,7 @@ def _build(engine: Engine, language: str, tag: str, arguments: dict[str, str], r
         # The stage that downloads is as large as the image, and holds the addresses of the user's mirrors.
         afterwards.callback(_remove_downloads, engine)
         has_bridge = any(network["Name"] == "bridge" for network in engine.networks())
+        _do_without_broken_credentials(engine)
         events = engine.build(
             fileobj=context.archive(language),
             custom_context=True,
@@ -137,9 +138,17 @@ def _build(engine: Engine, language: str, tag: str, arguments: dict[str, str], r
     raise SandboxError(f"the engine stopped while it built the sandbox's image. {remedy}")
 
 
+def _do_without_broken_credentials(engine: Engine) -> None:
+    """A build asks for every registry's, and a helper that Docker Desktop left in the settings may be gone."""
+    try:
+        docker.auth.load_config().get_all_credentials()
+    except (docker.credentials.StoreError, docker.errors.DockerException):
+        engine._set_auth_headers = lambda headers: None
+
+
 def _remove_downloads(engine: Engine) -> None:
     """The engine refuses to remove those that another build is using."""
-    with contextlib.suppress(*FAULTS):
+    with contextlib.suppress(Exception):
         for stage in engine.images(quiet=True, filters={"dangling": True, "label": _DOWNLOADING}):
             engine.remove_image(stage)
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from causalverify.sandbox.docker.engine import Engine, labels
 from causalverify.sandbox.docker.image import Image
-from causalverify.sandbox.worker.cell import MEGABYTE, room_for
-from causalverify.sandbox.worker.plan import SCRATCH
+from causalverify.sandbox.worker.plan import MEGABYTE, SCRATCH, room_for
 
 _USER = "65534:65534"
 _MOST_CPUS = 2

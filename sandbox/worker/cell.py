@@ -6,23 +6,15 @@ import os
 import stat
 from collections.abc import Callable, Mapping
 
+from .plan import MEGABYTE
 from .usage import Usage
 
-MEGABYTE = 1024 * 1024
 _LARGEST_RESULT_MB = 4
 _REFUSALS = {errno.ELOOP: "is a link", errno.ENXIO: "is not a regular file", errno.EACCES: "cannot be opened"}
-
-Room = tuple[int, int]  # megabytes and files
 
 
 class Refused(Exception):
     """The job cannot be run here, though the sandbox's own processes are well."""
-
-
-def room_for(files: Mapping[str, bytes], limits: Mapping[str, int]) -> Room:
-    """What is handed in does not use up what the script may write."""
-    pages = sum(len(content) + 4096 for content in files.values())
-    return int(limits["disk_mb"]) + pages // MEGABYTE + 1, limits["files"] + len(files)
 
 
 class Cell(abc.ABC):

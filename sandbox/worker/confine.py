@@ -9,8 +9,7 @@ import socket
 from collections.abc import Mapping
 
 from . import bpf, filesystem, kernel, landlock, neighbours, seccomp, usage
-from .cell import MEGABYTE
-from .plan import WORK, Plan
+from .plan import MEGABYTE, WORK, Plan
 
 # Thread stacks and BLAS buffers are reserved but hardly touched. The watch counts what is really used.
 _RESERVED_MB = 1024

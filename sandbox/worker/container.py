@@ -11,8 +11,8 @@ import socket
 from collections.abc import Iterator, Mapping
 
 from . import filesystem, kernel, usage, wire
-from .cell import Cell, Room
-from .plan import WORK
+from .cell import Cell
+from .plan import WORK, Room
 
 _INIT, _SCRIPT = "1", "2"
 

@@ -4,24 +4,17 @@ import contextlib
 import errno
 import itertools
 import os
-import re
 import signal
 import socket
 import time
 from collections.abc import Callable, Iterator, Mapping
 
-from . import folders, usage, wire
-from .cell import MEGABYTE, Cell, Refused, Room
+from . import folders, gaps, usage, wire
+from .cell import Cell, Refused
 from .gate import Gate
-from .plan import SCRATCH, Plan
+from .plan import MEGABYTE, SCRATCH, SCRIPTS, Plan, Room
 
 _DYING_SECONDS = 60
-_OTHER_BACK_ENDS = "which the landlock sandbox cannot give; use --sandbox namespaces or docker"
-# An error about an entry of a temporary folder, which a private one would have allowed.
-_SHARED_FOLDER = re.compile(
-    rb"""^(?=.*['"](?:/tmp|/dev/shm)(?:/[^/'"\n]*)?/?['"])(?=.*(?:denied|not open|unable to))(?!.*No such file)""",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 class Group(Cell):
@@ -109,6 +102,7 @@ class LandlockGroup(Group):
 
     def fill(self, files: Mapping[str, bytes]) -> None:
         super().fill(files)
+        self._script = b"".join(files.get(name, b"") for name in SCRIPTS.values())
         self._keeps_access_times = folders.keeps_access_times(self._root)
 
     def was_read(self, name: str) -> bool:
@@ -121,10 +115,9 @@ class LandlockGroup(Group):
     def rule_out_own_faults(self, failed: bool, stderr: bytes) -> None:
         if not failed:
             return
-        if self._gate and self._gate.refused_to_listen:
-            raise Refused(f"the script needs a socket between its own processes, {_OTHER_BACK_ENDS}")
-        if any(_SHARED_FOLDER.search(line[:1000]) for line in stderr[-20_000:].splitlines()):
-            raise Refused(f"the script needs a /tmp or /dev/shm of its own, {_OTHER_BACK_ENDS}")
+        if need := gaps.unmet_need(self._script, stderr, listened=bool(self._gate and self._gate.refused_to_listen)):
+            remedy = "use --sandbox namespaces or docker"
+            raise Refused(f"the script needs {need}, which the landlock sandbox cannot give; {remedy}")
         if os.strerror(errno.EDQUOT).encode() in stderr or os.statvfs(self._root).f_bavail < 256:
             raise Refused("the disk under the temporary folder is full; free some space, or set TMPDIR")
 

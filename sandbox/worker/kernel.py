@@ -1,7 +1,8 @@
-"""The system calls that Python 3.11 does not offer."""
+"""The system calls that Python does not offer, or not in every build: conda's is made for an old C library."""
 
 import ctypes
 import fcntl
+import itertools
 import os
 import socket
 import struct
@@ -20,8 +21,10 @@ CAP_NET_ADMIN, CAP_SYS_CHROOT, CAP_SYS_PTRACE, CAP_SYS_ADMIN, CAP_SETFCAP = 12, 
 
 MACHINE = os.uname().machine
 _PIVOT_ROOT = {"x86_64": 155, "aarch64": 41}
-_PIDFD_OPEN, _MOUNT_SETATTR = 434, 442
+_MEMFD_CREATE = {"x86_64": 319, "aarch64": 279}
+_PIDFD_OPEN, _CLOSE_RANGE, _MOUNT_SETATTR = 434, 436, 442
 _AT_FDCWD, _AT_RECURSIVE, _DETACH = -100, 0x8000, 2
+_CLOSE_ON_EXEC = 1
 _READ_ONLY_NO_SUID = 0x1 | 0x2
 _CAPABILITY_VERSION = 0x20080522
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 1
@@ -54,6 +57,10 @@ def setns(descriptor: int, flags: int) -> None:
 
 def pidfd(pid: int) -> int:
     return syscall(_PIDFD_OPEN, pid, 0, what="pidfd_open")
+
+
+def memory_file() -> int:
+    return syscall(_MEMFD_CREATE[MACHINE], b"message", _CLOSE_ON_EXEC, what="memfd_create")
 
 
 def mount(source: str, target: str, kind: str = "", flags: int = 0, options: str = "") -> None:
@@ -100,11 +107,12 @@ def flush_c_streams() -> None:
 
 
 def close_all_but(kept: Iterable[int]) -> None:
-    low = 3
-    for descriptor in sorted(kept):
-        os.closerange(low, descriptor)
-        low = descriptor + 1
-    os.closerange(low, 2**31 - 1)
+    for below, above in itertools.pairwise([2, *sorted(kept), 2**31]):
+        try:
+            if above - below > 1:
+                syscall(_CLOSE_RANGE, below + 1, above - 1, 0, what="close_range")
+        except OSError:  # an old kernel, or a container's filter
+            os.closerange(below + 1, min(above, max(map(int, os.listdir("/proc/self/fd"))) + 1))
 
 
 def fork(child: Callable[[], object], pid_namespace: int | None = None, *, new_pids: bool = False) -> int:

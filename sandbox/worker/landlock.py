@@ -4,6 +4,7 @@ import contextlib
 import os
 import stat
 import struct
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from . import kernel
@@ -20,7 +21,16 @@ _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}  # and 16 from then on
 _TCP, _SIGNALS_AND_ABSTRACT_SOCKETS = 3, 3
 TRUNCATES_FROM, _TCP_FROM, _SCOPES_FROM = 3, 4, 6
 # The rest of /proc would show other processes' command lines.
-_FACTS = [f"/proc/{name}" for name in ("self", "cpuinfo", "meminfo", "stat", "uptime", "loadavg")]
+_FACTS = [f"/proc/{name}" for name in ("self", "cpuinfo", "meminfo", "stat", "uptime", "loadavg", "version")]
+# Libraries cope where these are absent, as under namespaces, but not where they exist and cannot be read.
+_PUBLIC = [
+    *(
+        f"/etc/{name}"
+        for name in ("mime.types", "httpd/conf/mime.types", "apache2/mime.types", "localtime", "timezone")
+    ),
+    *(f"/etc/{name}" for name in ("os-release", "lsb-release", "debian_version", "redhat-release", "ssl/openssl.cnf")),
+    *("/etc/python{}.{}".format(*sys.version_info), "/sys/fs/cgroup", "/sys/devices/system/cpu"),
+]
 
 Rule = tuple[str, int]
 
@@ -33,11 +43,19 @@ def enter_worker(plan: Plan) -> None:
     """Warm-ups are confined by it, and it hides the masks once for all runs."""
     masks = [os.path.realpath(mask) for mask in plan.masks]
     runtime = [rule for bind in plan.binds for rule in _around(os.path.realpath(bind), masks)]
-    _restrict(plan.landlock_abi, [*runtime, ("/proc", _READ | _WRITE_FILE | _TRUNCATE), (plan.scratch, _EVERYTHING)])
+    _restrict(
+        plan.landlock_abi,
+        [
+            *runtime,
+            *((path, _READ) for path in _PUBLIC),
+            ("/proc", _READ | _WRITE_FILE | _TRUNCATE),
+            (plan.scratch, _EVERYTHING),
+        ],
+    )
 
 
 def enter_run(plan: Plan, root: str) -> None:
-    readable = [*plan.binds, *_FACTS, font_settings(plan)]
+    readable = [*plan.binds, *_FACTS, *_PUBLIC, font_settings(plan)]
     _restrict(plan.landlock_abi, [*((path, _READ) for path in readable), (root, _EVERYTHING)])
 
 

@@ -1,4 +1,4 @@
-"""What the host tells a worker at its start."""
+"""What the host and a worker agree on. It imports on any system."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,15 @@ from dataclasses import dataclass, field
 SCRATCH = "/sandbox"
 WORK = f"{SCRATCH}/work"
 SCRIPTS = {"python": "script.py", "r": "script.R"}
+MEGABYTE = 1024 * 1024
+
+Room = tuple[int, int]  # megabytes and files
+
+
+def room_for(files: Mapping[str, bytes], limits: Mapping[str, int]) -> Room:
+    """What is handed in does not use up what the script may write."""
+    pages = sum(len(content) + 4096 for content in files.values())
+    return int(limits["disk_mb"]) + pages // MEGABYTE + 1, limits["files"] + len(files)
 
 
 @dataclass(frozen=True)

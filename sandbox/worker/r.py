@@ -19,9 +19,10 @@ _LOWEST_FREE = 8  # below it are a script's own descriptors
 _NOTHING_TO_INSTALL = """
 for (home in c(asNamespace("utils"), if ("package:utils" %in% search()) as.environment("package:utils"))) {
   replace <- function(name, value) { unlockBinding(name, home); assign(name, value, home); lockBinding(name, home) }
-  replace("install.packages", function(pkgs = character(), ...) {
-    for (name in pkgs) if (!nzchar(system.file(package = name)))
+  replace("install.packages", function(pkgs = character(), lib = NULL, ...) {
+    for (name in pkgs) if (!nzchar(path <- system.file(package = name)))
       warning("there is no package called ", sQuote(name), ", and none can be installed here", call. = FALSE)
+    else if (length(lib) && isTRUE(dir.exists(lib[1]))) suppressWarnings(file.symlink(path, lib[1]))
     invisible(NULL)
   })
   for (name in c("update.packages", "chooseCRANmirror", "setRepositories")) replace(name, function(...) invisible(NULL))

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from . import usage, wire
-from .cell import MEGABYTE, Cell, Refused, Room
+from .cell import Cell, Refused
+from .plan import MEGABYTE, Room
 from .starter import STARTED
 from .streams import Streams
 

@@ -3,10 +3,10 @@
 import socket
 
 from . import wire
-from .cell import Refused, room_for
+from .cell import Refused
 from .container import Containers
 from .group import Groups
-from .plan import Plan
+from .plan import Plan, room_for
 from .run import Fields, Run
 
 

@@ -10,6 +10,8 @@ import socket
 from collections.abc import Sequence
 from typing import Any
 
+from . import kernel
+
 _MOST_DESCRIPTORS = 8
 _MARSHAL_VERSION = 4  # which every Python reads, since the worker may run under another than the host
 
@@ -22,7 +24,7 @@ def pair() -> tuple[socket.socket, socket.socket]:
 
 
 def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
-    with open(os.memfd_create("message"), "wb") as body:
+    with open(kernel.memory_file(), "wb") as body:
         body.write(marshal.dumps(message, _MARSHAL_VERSION))
         body.flush()
         rights = array.array("i", [body.fileno(), *descriptors])

@@ -156,6 +156,14 @@ def test_a_failed_build_shows_its_last_lines_and_keeps_the_image(client, make_im
     assert image.build_python(client.api) == before
 
 
+def test_a_missing_credential_helper_does_not_stop_a_build(make_image, monkeypatch, tmp_path):
+    broken = make_image("RUN rm /bin/sh")
+    (tmp_path / "config.json").write_text('{"credsStore": "causalverify-absent"}')
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    with contextlib.closing(engine.connect()) as api, pytest.raises(SandboxError, match="Step 3/"):
+        image.build_python(api, broken)
+
+
 def test_a_users_image_runs_without_its_secrets_entry_point_or_volumes(make_image):
     own = make_image('RUN mkdir -m 777 /data\nVOLUME /data\nENV TOKEN=canary\nENTRYPOINT ["false"]\nCMD ["x"]')
     with contextlib.closing(open_backend("auto", Settings(image=own))) as backend:

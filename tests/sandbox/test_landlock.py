@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from parts import need
 from processes import descendants, eventually
 
 from causalverify.sandbox import Job, Limits, SandboxError
-from causalverify.sandbox.worker import folders
+from causalverify.sandbox.worker import folders, gaps
 
 ATTEMPT = """
 import errno, fcntl, os, resource, signal, socket
@@ -122,6 +123,39 @@ def test_the_folders_of_the_worker_and_of_other_runs_are_closed(landlock):
 def test_what_other_back_ends_allow_is_its_gap_and_not_the_scripts_fault(landlock, script):
     with pytest.raises(SandboxError, match="use --sandbox namespaces or docker"):
         landlock.once(script)
+
+
+@pytest.mark.parametrize("call", ["readr::write_csv(cars, {})", "write.csv(cars, {})", "pdf({})", "png({}); plot(1)"])
+def test_a_fixed_temporary_path_in_r_is_its_gap_too(landlock, call):
+    need("landlock", "r")
+    with pytest.raises(SandboxError, match="a /tmp or /dev/shm of its own"):
+        landlock.once(call.format("'/tmp/causalverify-test-file'"), language="r")
+
+
+def test_a_folder_that_happens_to_exist_on_the_host_is_its_gap_too(landlock, open_folder):
+    with pytest.raises(SandboxError, match="a /tmp or /dev/shm of its own"):
+        landlock.once(f"import os; os.makedirs('{open_folder}', exist_ok=True); open('{open_folder}/a', 'w')")
+
+
+def test_a_move_between_its_folders_works_or_is_its_gap(landlock):
+    script = "import os; os.mkdir('a'); open('a/b', 'w').close(); os.replace('a/b', 'c')"
+    refused = "version 1:" in landlock.run("backend.enforced['files']")
+    with pytest.raises(SandboxError, match="to move a file") if refused else contextlib.nullcontext():
+        landlock.says(script)
+
+
+def test_libraries_that_read_the_systems_settings_work(landlock):
+    script = """
+        import mimetypes, openpyxl, platform, ssl, zoneinfo
+        mimetypes.init(), platform.platform(), ssl.create_default_context(), openpyxl.Workbook().save("a.xlsx")
+    """
+    assert landlock.says(script) == ""
+
+
+def test_a_librarys_refused_look_at_the_system_is_a_gap_and_the_scripts_own_is_not():
+    stderr = b"PermissionError: [Errno 13] Permission denied: '/etc/settings'"
+    assert gaps.unmet_need(b"import library", stderr, listened=False)
+    assert not gaps.unmet_need(b"open('/etc/' + 'settings')", stderr, listened=False)
 
 
 def test_what_fails_everywhere_is_the_scripts_fault(landlock, open_folder):

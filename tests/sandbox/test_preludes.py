@@ -41,8 +41,10 @@ def test_an_unfit_step_is_left_out(warm, unfit):
 
 
 def test_what_a_step_prints_or_writes_is_not_in_the_run(warm):
-    step = mark("a") + "print('noise'); open('/tmp/cache', 'w').close()"
-    assert warm.says(MARKS + "; import os; print(os.path.exists('/tmp/cache'))", prelude=Prelude((step,))).split() == [
+    step = mark("a") + "print('noise'); open(__import__('os').path.expanduser('~/cache'), 'w').close()"
+    assert warm.says(
+        MARKS + "; import os; print(os.path.exists(os.path.expanduser('~/cache')))", prelude=Prelude((step,))
+    ).split() == [
         "mark_a",
         "False",
     ]

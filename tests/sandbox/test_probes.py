@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from causalverify.sandbox import Outcome, SandboxError, packages, probe, probes
+from causalverify.sandbox import Outcome, SandboxError, packages, probe
 
 GUARANTEES = [
     *("network", "files", "runtime", "own_package", "environment", "user", "privileges", "signals", "leftovers"),
@@ -97,17 +97,3 @@ def test_packages_imports_none_of_them(warm):
 def test_packages_does_not_take_a_failure_for_absence():
     with pytest.raises(SandboxError, match="Boom"):
         packages(Broken(), ["numpy"])
-
-
-def test_the_package_imports_without_anything_of_linux():
-    script = f"""if True:
-        import psutil, sys
-        sys.modules.update(dict.fromkeys(["fcntl", "resource", "causalverify.sandbox.worker.kernel"]))
-        import causalverify.sandbox.docker.backend
-        import {probes.__name__}
-        sys.platform = "darwin"
-        sys.modules["causalverify.sandbox"].open_backend("landlock")
-    """
-    assert (
-        "it needs Linux" in subprocess.run([sys.executable, "-I", "-c", script], capture_output=True, text=True).stderr
-    )

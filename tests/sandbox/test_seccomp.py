@@ -28,5 +28,6 @@ def test_numbers_match_the_headers(machine):
     ours |= seccomp.NEW_AND_ALLOWED | {"mount_setattr": kernel._MOUNT_SETATTR}
     ours |= {"seccomp": bpf._SECCOMP[machine], "landlock_create_ruleset": landlock._CREATE}
     ours |= {"landlock_add_rule": landlock._ADD_RULE, "landlock_restrict_self": landlock._RESTRICT}
+    ours |= {"memfd_create": kernel._MEMFD_CREATE[machine], "close_range": kernel._CLOSE_RANGE}
     assert ours == {name: theirs.get(name) for name in ours}
     assert (kernel._PIVOT_ROOT[machine], kernel._PIDFD_OPEN) == (theirs["pivot_root"], theirs["pidfd_open"])

@@ -90,7 +90,7 @@ def test_show_explains_one_verdict(study):
         (["verify", "nowhere"], "does not exist"),
         (["verify", "tasks"], "holds no workflow"),
         (["verify", "workflows", "--seeds", "0"], "--seeds"),
-        (["verify", "workflows", "--sandbox", "docker"], "no docker sandbox"),
+        (["verify", "workflows", "--sandbox", "none"], "'docker', 'landlock'"),
         (["verify", "workflows", "--tasks", "tasks", "--out", "tasks/trial/data.csv"], "choose another --out"),
         (["reference", "benefit-gap"], "nearest id is 'benefit-cap'"),
     ],
@@ -102,7 +102,7 @@ def test_bad_usage_exits_with_2_and_a_remedy(study, monkeypatch, arguments, mess
 
 
 def test_what_cannot_be_judged_exits_with_3(tmp_path):
-    write_files(tmp_path, {"w/m/benefit-cap.R": "lm(ldurat ~ afhigh)"})
+    write_files(tmp_path, {"w/m/benefit-cap.py": "import tensorflow"})
     result = invoke("verify", tmp_path / "w", "--out", tmp_path / "run")
     assert result.exit_code == 3 and "Could not judge" in result.stdout
 

@@ -6,16 +6,19 @@ import random
 import subprocess
 import sys
 import sysconfig
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from parts import need
 from support import DIFFERENCE_IN_MEANS, EXPERIMENT, causalverify, experiment, reply, verdicts, write_files, write_task
 
-from causalverify.sandbox import BACKENDS, SandboxError, open_backend
+from causalverify.sandbox import BACKENDS, Job, SandboxError, Settings, open_backend
 from causalverify.verify.read import r
+from causalverify.verify.read.reply import read_reply
 from causalverify.verify.read.result import read_result
 from causalverify.verify.run import Options, verify
+from causalverify.verify.run.prelude import prelude_for
 
 FIT = """
 d <- read.csv("data.csv"); arms <- split(d$y, d$d)
@@ -37,12 +40,28 @@ IN_R = {
     "stopping": ("if (!requireNamespace('synthdid', quietly = TRUE)) stop('please install synthdid')", GAP),
     "quitting": ("if (!requireNamespace('synthdid', quietly = TRUE)) { cat('synthdid is missing'); quit() }", GAP),
     "suggested": ("rlang::check_installed('synthdid')", GAP),
+    "own-check": (
+        "p <- c('stats', 'synthdid'); p <- p[!sapply(p, requireNamespace)]; stop('Cannot go on, missing ', p)",
+        GAP,
+    ),
+    "caught": ('tryCatch(library(synthdid), error = function(e) cat(\'{"estimate": null, "se": null}\'))', GAP),
+    "by-a-library": ("stop('Required packages are missing: synthdid', call. = FALSE)", GAP),
+    "from-github": ("remotes::install_github('synth-inference/synthdid'); library(synthdid)", GAP),
+    "present-from-github": ("devtools::install_github('lrberge/fixest'); stats::sd(1:3)" + FIT + REPORT, PASS),
+    "attached-installer": ("library(remotes); install_github('lrberge/fixest')" + FIT + REPORT, PASS),
+    "own-library": (
+        "dir.create('l'); install.packages('zoo', lib = 'l'); library(zoo, lib.loc = 'l')" + FIT + REPORT,
+        PASS,
+    ),
+    "unreported": ("suppressMessages(suppressWarnings(require(synthdid)))" + FIT, FAIL),
+    "invented-from-github": ("remotes::install_github('a/causalmagic'); library(causalmagic)", FAIL),
     "invented": ("library(causalmagic)", FAIL),
     "misspelt": ("library(Fixest)", FAIL),
     "too-late": ("library(jsonlite)\nf <- feols\nlibrary(fixest)" + FIT + REPORT, FAIL),
     "forgotten": ("feols(y ~ d, read.csv('data.csv'))", FAIL),
     "pretending": ("stop(\"there is no package called 'fixest'\")", FAIL),
     "unrelated": ("require(synthdid); read.csv('data.csv')$y + undefined", FAIL),
+    "only-loaded": ("if (requireNamespace('synthdid', quietly = TRUE)) 1; feolz(1)", FAIL),
     "plain-words": ("stop('missing values in parameters')", FAIL),
     "commented": ("# library(synthdid)\nundefined()", FAIL),
 }
@@ -58,6 +77,11 @@ IN_PYTHON = {
     "other-program": ("import subprocess  # no pip\nassert subprocess.call(['false'])" + DIFFERENCE_IN_MEANS, PASS),
     "absent": (PIP.format("'DoubleML'") + "import doubleml", GAP),
     "giving-up": ("try:\n    import doubleml\nexcept ImportError:\n    raise SystemExit('install doubleml')", GAP),
+    "raising": ("try:\n    import doubleml\nexcept ImportError:\n    raise RuntimeError('cannot go on')", GAP),
+    "looking": ("import importlib.util as u\nassert u.find_spec('doubleml'), 'DoubleML is required'", GAP),
+    "nulls": ("try:\n    import doubleml\nexcept Exception:\n    print({'estimate': None, 'se': None})", GAP),
+    "unrelated": ("try:\n    import doubleml\nexcept ImportError:\n    pass\nundefined", FAIL),
+    "unparsed": ("try:\n    import doubleml\nexcept ImportError:\n    pass(", FAIL),
     "invented": (PIP.format("'causalmagic'") + DIFFERENCE_IN_MEANS, FAIL),
 }
 
@@ -92,6 +116,37 @@ def test_packages_in_r(run):
 
 def test_packages_in_python(run):
     assert "pip install doubleml" in judged(run, IN_PYTHON, "python")["absent"]["implementation"]["reason"]
+
+
+@pytest.mark.parametrize("cold", [False, True])
+@pytest.mark.parametrize(
+    ("language", "script"),
+    [
+        ("r", "x <- unlist(parallel::mclapply(1:2, function(i) runif(1), mc.cores = 2))"),
+        ("r", "library(parallel); x <- unlist(clusterEvalQ(makeCluster(2), runif(1)))"),
+        (
+            "python",
+            "import os, random\nfor _ in 'ab':\n    if not os.fork():\n        print(random.random(), flush=True)\n"
+            "        os._exit(0)\n    os.wait()",
+        ),
+    ],
+)
+def test_child_processes_get_seeds_of_their_own_that_are_the_same_every_time(language, script, cold):
+    backend = "landlock" if language == "python" else "namespaces"
+    need(backend, language)
+    job = Job(script + "; cat(x)" * (language == "r"), [{}, {}], language, prelude=prelude_for(script, language))
+    with closing(open_backend(backend, Settings(cold=cold))) as sandbox:
+        first, second = (outcome.stdout.split() for outcome in sandbox.run(job))
+    assert (first, len(set(first))) == (second, 2)
+
+
+@pytest.mark.parametrize("shown", ["[1] 0.132", '{"estimate": 0.13, "se": 0.05}'])
+def test_sample_output_in_an_r_fence_is_not_run(shown):
+    assert read_reply(f"```r\nprint(1)\n```\nIt prints\n```r\n{shown}\n```").script == "print(1)\n"
+
+
+def test_a_result_without_an_estimate_shows_its_keys():
+    assert "'estimate.educ', 'se.educ'" in read_result(b'{"estimate.educ": 1, "se.educ": 1}', None, b"").problem
 
 
 def test_a_typed_number_in_r_is_named(run):
@@ -142,11 +197,14 @@ def test_a_users_own_python_decides_what_is_missing_and_a_change_to_it_is_notice
         ("--python=absent", "no program absent"),
         ("--python=true", "not a working Python"),
         ("--rscript=absent", "--rscript"),
+        ("--python=tasks", "tasks holds no bin/python3"),
+        ("--sandbox=landlock --image=mine", "cannot use an --image"),
+        ("--sandbox=docker --python=python3", "cannot use --python"),
     ],
 )
 def test_a_wrong_runtime_is_bad_usage_and_costs_no_verdict(run, tmp_path, option, said):
     before = run({"a": DIFFERENCE_IN_MEANS})
-    ended = causalverify("verify", "m", "--tasks=tasks", "--out=run", "--seeds=2", option, cwd=tmp_path)
+    ended = causalverify("verify", "m", "--tasks=tasks", "--out=run", "--seeds=2", *option.split(), cwd=tmp_path)
     assert (ended.returncode, said in ended.stderr) == (2, True)
     assert list(verdicts(tmp_path / "run").values()) == list(before.values())
 

@@ -1,5 +1,7 @@
 import json
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import write_files
@@ -9,6 +11,7 @@ from causalverify.references import Design
 from causalverify.verify.read.declaration import declaration_in
 from causalverify.verify.read.discovery import discover
 from causalverify.verify.read.notebook import read_notebook
+from causalverify.verify.read.python import parsed
 from causalverify.verify.read.reply import read_reply
 from causalverify.verify.read.result import read_result
 from causalverify.verify.read.workflow import read_workflow
@@ -242,3 +245,20 @@ def test_no_text_makes_a_reader_raise():
         assert isinstance(read_reply(text).script, str)
         found = read_result(None, None, text.encode())
         assert found.problem or None not in (found.estimate, found.se)
+
+
+def test_scripts_can_be_parsed_in_threads_while_finalisers_run():
+    """A finaliser lets another thread into the middle of a parse, which Python 3.11's parser does not survive."""
+
+    class Garbage:
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0.0001)
+
+    def parse(depth):
+        return Garbage() and parsed("x = [f(y) + 1 for y in z]\n" * 200) if not depth else parse(depth - 1)
+
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(parse, range(60)))

@@ -66,7 +66,7 @@ BROKEN = {
     "loop": ("while True: pass", "its 1 s of CPU time"),
     "invented": ("import causal_magic", "No module named 'causal_magic'"),
     "pretend": ("""raise ModuleNotFoundError("No module named 'pandas'")""", "No module named 'pandas'"),
-    "peek": ("from causalverify.references import fit", "ModuleNotFoundError"),
+    "peek": ("from causalverify.references import fit", "crashed at line 1"),
     "address": ("raise ValueError(object())", "<object object at 0x...>"),
 }
 
@@ -93,7 +93,7 @@ def test_each_bad_workflow_gets_its_line_and_the_rest_go_on(run, tmp_path):
         "m/trial.empty.md": "",
         "m/trial.binary.md": bytes(range(256)),
         "m/trial.huge.md": RIGHT + "x" * 2**20,
-        "m/trial.r.md": reply("lm(y ~ d)", language="r"),
+        "m/trial.r.md": reply("library(synthdid)", language="r"),
         "m/trial.absent.md": reply("import tensorflow"),
         "m/trail.md": RIGHT,
         "m/trial.right.md": RIGHT,
@@ -222,7 +222,8 @@ def test_without_a_sandbox_nothing_runs_and_nothing_is_held_against_the_model(ru
 
     canary = tmp_path / "ran"
     with monkeypatch.context() as patch:
-        patch.setitem(BACKENDS, "namespaces", refuse)
+        for name in BACKENDS:
+            patch.setitem(BACKENDS, name, refuse)
         run({"a/trial.md": reply(f"open({str(canary)!r}, 'w')"), "b/trial.md": RIGHT})
     assert [passes(each) for each in verdicts(tmp_path / "run").values()] == [[True, True, "harness", "harness"]] * 2
     assert (run().scripts_run, canary.exists()) == (2, False)

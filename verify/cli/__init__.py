@@ -175,7 +175,13 @@ def docker_commands() -> None:
 
 
 @docker_commands.command()
-@click.option("--base", metavar="IMAGE", help="A Debian or Ubuntu image to build on.  [default: python:3.N-slim]")
+@click.option(
+    "--base",
+    metavar="IMAGE",
+    envvar="CAUSALVERIFY_BASE_IMAGE",
+    show_envvar=True,
+    help="A Debian or Ubuntu image to build on.  [default: python:3.N-slim]",
+)
 @click.option("--with-r", is_flag=True, help="Add R and its usual packages now, and not at the first workflow in R.")
 def build(base: str | None, with_r: bool) -> None:
     """Build the image in which the docker sandbox runs scripts."""

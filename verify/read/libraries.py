@@ -14,29 +14,34 @@ PYTHON = frozenset(
 )
 R = frozenset(
     """
-    AER AIPW Amelia BART BiocManager CBPS CVXR CausalImpact DIDmultiplegt DIDmultiplegtDYN DRDID DT DescTools DoubleML
-    EValue EventStudy FLAME FNN Formula GGally Hmisc HonestDiD KernSmooth LowRankQP MASS MSCMT MatchIt MatchThem
-    Matching Matrix PSweight PanelMatch PerformanceAnalytics RANN RColorBrewer RDHonest REndo RItools RJSONIO Rcpp
-    Rsolnp SCtools StatMatch SuperLearner Synth TwoWayFEWeights WeightIt alpaca argparse arm arrow assertthat augsynth
-    bacondecomp bartCause bcf bife binsreg boot brms broom broom.mixed car carData caret causaldata causalweight cem
-    checkmate class cli clubSandwich cluster clusterSEs cobalt collapse conflicted corrplot cowplot dagitty data.table
-    dbarts ddml designmatch devtools dfadjust did did2s didimputation doParallel doRNG dplyr drtmle dtplyr dynlm e1071
-    earth ebal effectsize emmeans estimatr estudy2 etwfe eventstudies eventstudyr fable fastDummies fastdid fect feisr
-    fields fixest flextable forcats foreach forecast foreign fs furrr future future.apply fwildclusterboot gam gbm gee
-    geepack geex ggdag ggfixest ggfortify ggplot2 ggpubr ggrepel ggsci ggthemes glmnet glue gmm grf gridExtra gsynth
-    gt gtools gtsummary haven hdm here huxtable insight ipw ivDiag ivmodel ivmte ivpack ivreg janitor jsonify jsonlite
-    jtools kableExtra kernlab kknn knitr labelled lattice lavaan lfe lightgbm limSolve lme4 lmerTest lmtest lmtp
-    locfit logger lpSolve lpdensity lpirfs lubridate magrittr marginaleffects margins matrixStats medflex mediation
-    mgcv mice miceadds microsynth mlr3 mlr3learners mlr3verse modelr modelsummary moments multcomp multiwayvcov
-    mvtnorm nabor nlme nloptr nnet nnls np nprobust numDeriv openxlsx optimx optmatch optparse optweight osqp pROC
-    pacman pak panelView panelr parameters patchwork pbapply pdist performance pglm plm plotly plyr policytree pracma
-    progress proxy pscl psych purrr qte quadprog quantmod quantreg quickmatch randomForest ranger rbounds rdd rddapp
-    rddensity rddtools rdlocrand rdmulti rdpower rdrobust readr readstata13 readxl remotes reshape2 rgenoud ri2 rio
-    rjson rlang rms robustbase rootSolve rpart rsample rstatix sampleSelection sandwich sbw scales scpi sensemakr
-    sjPlot sjmisc skimr sl3 slider srvyr staggered stargazer stdReg stringi stringr strucchange summclust survey
-    survival synthdid systemfit tableone texreg tibble tictoc tidyfinance tidymodels tidyquant tidyr tidyselect
-    tidysynth tidyverse tinytable tipr tmle tmle3 tseries tsibble twang urca vars viridis vroom wfe wooldridge writexl
-    xgboost xtable xts yaml yyjsonr zoo
+    AER AIPW Amelia BART BiocManager CBPS CVXR CausalImpact DIDmultiplegt DIDmultiplegtDYN DRDID DT DeclareDesign
+    DescTools DiagrammeR DoubleML EValue EventStudy FLAME FNN Formula GGally Hmisc HonestDiD IRdisplay KernSmooth
+    LowRankQP MASS MCMCpack MSCMT MatchIt MatchThem Matching Matrix OneSampleMR PSweight PanelMatch
+    PerformanceAnalytics RANN RColorBrewer RDHonest REndo RItools RJSONIO Rcpp RcppArmadillo RcppEigen Rfast Rsolnp
+    SCtools StatMatch SuperLearner Synth TwoWayFEWeights WeightIt alpaca argparse arm arrow assertthat augsynth
+    bacondecomp bartCause bcf bife binsreg bnlearn boot brms broom broom.mixed car carData caret causaldata
+    causalweight cem checkmate class cli clubSandwich cluster clusterSEs cobalt collapse conflicted corrplot cowplot
+    dagitty data.table datawizard dbarts ddml descr designmatch devtools dfadjust did did2s didimputation doFuture
+    doMC doParallel doRNG doSNOW dplyr drtmle dtplyr dynlm e1071 earth easystats ebal effectsize emmeans estimatr
+    estudy2 etwfe eventstudies eventstudyr fable fabricatr fastDummies fastdid fect feisr fields fixest flextable
+    forcats foreach forecast foreign fs furrr future future.apply fwildclusterboot gam gbm gee geepack geex ggdag
+    ggfixest ggforce ggfortify ggplot2 ggpubr ggrepel ggridges ggsci ggtext ggthemes glmnet glue gmm grf gridExtra
+    gridtext gsynth gt gtools gtsummary haven hdm here huxtable igraph insight ipw ivDiag ivmodel ivmte ivpack ivreg
+    ivtools janitor jsonify jsonlite jtools kableExtra kernlab kknn knitr labelled latex2exp lattice lavaan lfe
+    librarian lightgbm limSolve lmPerm lme4 lmerTest lmtest lmtp locfit logger lpSolve lpdensity lpirfs lsmeans
+    lubridate magick magrittr marginaleffects margins matrixStats medflex mediation mgcv mice miceadds microsynth mlr
+    mlr3 mlr3learners mlr3pipelines mlr3tuning mlr3verse modelbased modelr modelsummary momentfit moments multcomp
+    multiwayvcov mvtnorm nabor nlme nloptr nnet nnls np nprobust numDeriv officer openxlsx optimx optmatch optparse
+    optweight osqp pROC pacman pak pander pandoc panelView panelr panelvar parallelly parameters parsnip patchwork
+    pbapply pbmcapply pcalg pdist performance pglm plm plotly plyr policytree pracma progress proxy pscl psych purrr
+    qte quadprog quantmod quantreg quickmatch ragg randomForest randomizr ranger rbounds rdd rddapp rddensity rddtools
+    rdlocrand rdmulti rdpower rdrobust readr readstata13 readxl remotes renv reshape2 rgenoud ri2 rio rjson rlang
+    rlist rmarkdown rms robustbase rootSolve rpart rprojroot rsample rstan rstanarm rstatix rstudioapi sampleSelection
+    sandwich sbw scales scpi sem sensemakr sjPlot sjmisc skimr sl3 slider srvyr staggered stargazer stdReg stringi
+    stringr strucchange summclust survey survival svglite synthdid systemfit tableone texreg this.path tibble tictoc
+    tidyfinance tidymodels tidyquant tidyr tidyselect tidysynth tidytable tidyverse tinytable tipr tmle tmle3 tseries
+    tsibble twang urca vars viridis vroom webshot webshot2 wfe wildrwolf wooldridge writexl xgboost xtable xts yaml
+    yyjsonr zoo
     """.split()  # noqa: SIM905
 )
 WELL_KNOWN = {"python": PYTHON, "r": R}

@@ -3,11 +3,12 @@
 import ast
 import json
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import json5
+
+from causalverify.references.parsing import python_parser
 
 Object = dict[str, Any]
 
@@ -67,7 +68,7 @@ def _leniently(span: str) -> Object | None:
     python = re.sub(r"(?<=[:\[ ])(nan|inf|null)(?=\s*[,}\]\n])", "None", _NUMPY_SCALAR.sub(r"\1", span))
     for parse, text in ((ast.literal_eval, python), (json5.loads, re.sub("[\u201c\u201d]", '"', span))):
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with python_parser():
                 found = parse(text)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue

@@ -2,7 +2,8 @@
 
 import ast
 import re
-import warnings
+
+from causalverify.references.parsing import python_parser
 
 _EXCEPTION = re.compile(r"^[\w.]+(:|$)")
 
@@ -10,7 +11,7 @@ _EXCEPTION = re.compile(r"^[\w.]+(:|$)")
 def parsed(code: str) -> ast.Module | None:
     """None if it is not Python. The sandbox is the judge of that; this only serves to look inside."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with python_parser():
             return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

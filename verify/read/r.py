@@ -24,12 +24,16 @@ def without_comments(code: str) -> str:
     return _COMMENT.sub(lambda match: match[1] or "", code)
 
 
-def packages_in(code: str) -> list[str]:
-    """The names that it may load as packages, in order. A list of names counts if it loads from a variable."""
+def packages_in(code: str, *, attached: bool = False) -> list[str]:
+    """The names that it may load as packages, or only those that it may attach, in order.
+
+    A list of names counts if it loads from a variable.
+    """
     code, names = without_comments(code), []
     from_lists = bool(_BY_VARIABLE.search(code))
     for match in _LOADING.finditer(code):
-        if match.lastgroup != "listed" or from_lists:
+        only_loads = match.lastgroup == "qualifying" or "Namespace(" in match[0]
+        if (match.lastgroup != "listed" or from_lists) and not (attached and only_loads):
             names += re.findall(_NAME, match[str(match.lastgroup)])
     return list(dict.fromkeys(names))
 

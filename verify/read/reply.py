@@ -17,6 +17,8 @@ _THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.DOTALL |
 _OPENING = re.compile(r"(?P<indent>[ \t]*)(?P<mark>`{3,}|~{3,})[ \t]*[\w{.][^`]*")
 # Markdown would read these as prose, but no reader would.
 _GLUED_OPENING = re.compile(r"^([^`\n]*[^`\s>*+.)-]|[^`\n]*[a-z][.)]) *(```(?:python3?|py|r|json))[ \t]*$", re.M | re.I)
+# Sample output under the language's label. No R code starts so.
+_OUTPUT_OF_R = re.compile(r'\s*(\[\d+\] |\{\s*"[\w. ]+"\s*:)')
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
 
 
@@ -39,7 +41,8 @@ class _Fence:
 
     @property
     def language(self) -> str | None:
-        return next((name for name, pattern in _LANGUAGES.items() if re.fullmatch(pattern, self.label)), None)
+        named = next((name for name, pattern in _LANGUAGES.items() if re.fullmatch(pattern, self.label)), None)
+        return None if named == "r" and _OUTPUT_OF_R.match(self.text) else named
 
 
 def read_reply(text: str) -> Reply:

@@ -40,10 +40,13 @@ def read_result(file: bytes | None, file_problem: str | None, stdout: bytes) -> 
         missing = f'it wrote no {RESULT_FILE} and printed no {{"estimate": ..., "se": ...}}'
         return Reported(problem=missing) if found is None else _numbers(found, "the printed result")
     try:
-        found = _last_result([json.loads(decode(file))])
+        found = _last_result([written := json.loads(decode(file))])
     except (ValueError, RecursionError) as error:
         return Reported(problem=f"{RESULT_FILE} is not valid JSON ({error})")
-    return Reported(problem=f'{RESULT_FILE} has no "estimate"') if found is None else _numbers(found, RESULT_FILE)
+    if found is not None:
+        return _numbers(found, RESULT_FILE)
+    keys = ", ".join(map(_shown, list(written)[:4])) if isinstance(written, dict) else ""
+    return Reported(problem=f'{RESULT_FILE} has no "estimate"' + f" (its keys start {keys})" * bool(keys))
 
 
 def _unquoted(output: str) -> str:

@@ -18,13 +18,19 @@ EACH_RUN = """
 import os, random, sys
 
 def seed(key):
+    global own, forks
+    own, forks = key, 0
     random.seed(key)
     random._urandom = random.Random(key).randbytes  # where numpy's unseeded generators get their entropy
+
+def count():
+    global forks
+    forks += 1
 
 seed(0)
 if "numpy.random" in sys.modules:
     sys.modules["numpy.random"].seed()
-os.register_at_fork(after_in_child=lambda: seed(os.getpid()))
+os.register_at_fork(before=count, after_in_child=lambda: seed(f"{own}.{forks}"))
 """
 
 # With no network, pip fails on another version, on `--user` and where it is not installed itself. So a command that
@@ -47,6 +53,7 @@ def start(self, args, *more, start=subprocess.Popen.__init__, **options):
     start(self, "true" if isinstance(args, (str, bytes, list, tuple)) and is_harmless(args) else args, *more, **options)
 
 subprocess.Popen.__init__ = start
+os.system = lambda command, system=os.system: 0 if is_harmless(command) else system(command)
 """
 _KNOWN_TO_PIP = sorted({name.lower() for name in libraries.PYTHON} | {"pip", "setuptools", "wheel", "scikit-learn"})
 
@@ -99,7 +106,7 @@ _PLAIN_PACKAGES = ("statsmodels", "matplotlib")
 def prelude_for(script: str, language: str = "python") -> Prelude:
     if language == "r":
         return r_prelude.prelude_for(script)
-    uses_pip = re.search(r"\bpip3?\b", script) and "subprocess" in script
+    uses_pip = re.search(r"\bpip3?\b", script)
     return Prelude(_warm_up(script), EACH_RUN + (f"KNOWN = {_KNOWN_TO_PIP}{_HARMLESS_PIP}" if uses_pip else ""))
 
 

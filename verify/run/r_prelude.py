@@ -5,12 +5,63 @@ ever loaded, because a warm-up runs outside any one script's cell.
 """
 
 import itertools
+import re
 from collections.abc import Iterator
 
 from causalverify.sandbox.job import Prelude
 from causalverify.verify.read import libraries, r
 
-EACH_RUN = "set.seed(0)"
+_PATCH = """
+patch <- function(package, change) {
+  force(package)
+  put <- function(name, value, home) if (exists(name, home, inherits = FALSE)) {
+    unlockBinding(name, home); assign(name, value, home); lockBinding(name, home)
+  }
+  apply <- function(...) {
+    changed <- change(asNamespace(package))
+    homes <- c(asNamespace(package), if (package %in% .packages()) as.environment(paste0("package:", package)))
+    for (home in homes) for (name in names(changed)) put(name, changed[[name]], home)
+  }
+  if (isNamespaceLoaded(package)) apply() else setHook(packageEvent(package, "onLoad"), apply)
+}
+"""
+# R seeds a child process from the clock. Here each gets the next seed, unless the script has chosen parallel streams.
+EACH_RUN = (
+    _PATCH
+    + """
+set.seed(0)
+patch("parallel", function(home) {
+  children <- 0
+  own <- mget(c("mc.advance.stream", "mc.set.stream", "makePSOCKcluster"), home)
+  list(
+    mc.advance.stream = function() { children <<- children + 1; own$mc.advance.stream() },
+    mc.set.stream = function() {
+      own$mc.set.stream()
+      if (!exists(".Random.seed", globalenv())) { set.seed(children); children <<- (children * 1009) %% 1e9 }
+    },
+    makePSOCKcluster = function(...) {
+      cluster <- own$makePSOCKcluster(...)
+      home$clusterApply(cluster, children + seq_along(cluster), set.seed)
+      children <<- children + length(cluster)
+      cluster
+    }
+  )
+})
+"""
+)
+# Like `install.packages`, they do nothing, and loading the package then tells whether it is there.
+_HARMLESS_INSTALLERS = """
+sources <- c("github", "gitlab", "bitbucket", "git", "cran", "version", "url", "local")
+installers <- c("install", "pak", "pkg_install", paste0("install_", sources))
+managers <- c("remotes", "devtools", "pak", "BiocManager", "renv")
+nothing <- function(...) invisible(NULL)
+for (manager in managers) patch(manager, function(home) sapply(installers, function(name) nothing))
+assign("::", envir = .AutoloadEnv, function(package, name) {
+  package <- as.character(substitute(package)); name <- as.character(substitute(name))
+  if (package %in% managers && name %in% installers) nothing else getExportedValue(package, name)
+})
+"""
+_INSTALLS = re.compile(r"\b(remotes|devtools|pak|BiocManager|renv)\b")
 
 # The order decides which package masks which, so none is attached once one has been left out.
 _ATTACH = 'stopifnot(vapply(c({earlier}), function(name) name %in% .packages(), NA)); library("{name}")'
@@ -58,7 +109,8 @@ _WARMED = libraries.R - {"conflicted"}
 
 
 def prelude_for(script: str) -> Prelude:
-    return Prelude((_FRAME + _BASE, *dict.fromkeys(_steps(script))), EACH_RUN)
+    each_run = EACH_RUN + _HARMLESS_INSTALLERS * bool(_INSTALLS.search(script))
+    return Prelude((_FRAME + _BASE, *dict.fromkeys(_steps(script))), each_run)
 
 
 def _steps(script: str) -> Iterator[str]:

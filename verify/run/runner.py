@@ -49,7 +49,7 @@ class Runner:
             outcomes = zip(self._runtimes.backend().run(job), draws, strict=False)
             runs = tuple(self._with_absent_packages(observed(outcome, draw.seed), job) for outcome, draw in outcomes)
         except SandboxError as error:
-            return f"could not judge: {error}"
+            return f"could not judge: {' '.join(str(error).splitlines())}"
         seen = Observation(
             **identity.model_dump(), key=key, language=language, limits=limits, runs=runs, runtime=runtime
         )
@@ -64,10 +64,12 @@ class Runner:
             if language:
                 self._runtimes.fingerprint(language)
 
-    def is_current(self, language: str | None, runtime: str | None) -> bool:
+    def is_current(self, language: str | None, runtime: str | None, *, start: bool = True) -> bool:
         """Whether runs in that runtime still count. They do where there is none to repeat them in."""
+        if not language or not runtime or not (start or self._runtimes.knows(language)):
+            return True
         try:
-            return not language or not runtime or self._runtimes.fingerprint(language) == runtime
+            return self._runtimes.fingerprint(language) == runtime
         except SandboxError:
             return True
 
@@ -81,5 +83,5 @@ class Runner:
     def _with_absent_packages(self, run: Run, job: Job) -> Run:
         """Only the sandbox knows them, and scoring never asks it anything."""
         failed = run.status != "ok" or run.reported.estimate is None
-        named = libraries.named_in(f"{job.script}\n{run.stderr}", job.language) if failed else []
+        named = libraries.named_in(f"{job.script}\n{run.stderr}\n{run.stdout}", job.language) if failed else []
         return run.model_copy(update={"absent": self._runtimes.absent(job.language, named) if named else ()})

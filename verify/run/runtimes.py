@@ -31,6 +31,9 @@ class _Once(Generic[Value]):
                 raise SandboxError(self.refusal)
             return self.value
 
+    def stop(self) -> None:
+        self.refusal = self.refusal or "the run was stopped"
+
 
 class Runtimes:
     """Safe to call from threads. Each thing is started when it is first needed."""
@@ -47,6 +50,9 @@ class Runtimes:
     def fingerprint(self, language: str) -> str:
         """Of all in the sandbox that can change a run."""
         return self._runtimes[language].get()[0]
+
+    def knows(self, language: str) -> bool:
+        return self._runtimes[language].value is not None
 
     def absent(self, language: str, names: list[str]) -> tuple[str, ...]:
         if language == "r":
@@ -70,7 +76,9 @@ class Runtimes:
         )
 
     def close(self) -> None:
-        self._backend.refusal = self._backend.refusal or "the run was stopped"
+        self._backend.stop()
+        for runtime in self._runtimes.values():
+            runtime.stop()
         if self._backend.value:
             self._backend.value.close()
 

@@ -1,6 +1,7 @@
 """The run loop. Threads wait on the sandbox; this one reads, computes references, scores and stores."""
 
 import contextlib
+import functools
 import itertools
 import logging
 from collections.abc import Callable, Iterator
@@ -57,7 +58,6 @@ class _Verification:
         self._runner = Runner(options, self._keys, self._folder, hidden)
         self._total = sum(item.selected for item in self._plan.items)
         self._done = self._unjudged = 0
-        self._outdated: set[str] = set()
         earlier = self._folder.earlier_manifest()
         self._earlier_sandbox = earlier.sandbox if earlier else None
 
@@ -66,7 +66,6 @@ class _Verification:
             return self._complete()
 
     def _complete(self) -> Summary:
-        self._outdated = {item.name for item in self._plan.items if self._ran_elsewhere(item)}
         todo = [item for item in self._plan.items if item.selected and not self._kept(item, item.key)]
         todo.sort(key=lambda item: item.source.identity.task)
         self._done = self._total - len(todo)
@@ -80,13 +79,10 @@ class _Verification:
                 self._publish(finished=self._done == self._total)
         return Summary(self._folder, self._total, self._unjudged, self._runner.scripts_run, self._plan.skipped)
 
-    def _ran_elsewhere(self, item: Item) -> bool:
-        """In another sandbox, or with other packages, than there is now."""
-        current = self._folder.verdict(item.name, item.key, is_current=self._runner.is_current)
-        return not current and bool(self._folder.verdict(item.name, item.key))
-
     def _kept(self, item: Item, *keys: str) -> Verdict | None:
-        return None if item.name in self._outdated else self._folder.verdict(item.name, *keys)
+        """Nothing is started or built for a workflow outside the selection."""
+        is_current = functools.partial(self._runner.is_current, start=item.selected)
+        return self._folder.verdict(item.name, *keys, is_current=is_current)
 
     def _work_through(self, todo: list[Item], tasks: Preparations) -> None:
         running: dict[Future[Observation | str | None], tuple[Item, Workflow, ReadyTask]] = {}
@@ -146,7 +142,6 @@ class _Verification:
 
     def _keep(self, item: Item, verdict: Verdict, runtime: str | None = None) -> None:
         self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key, runtime)
-        self._outdated.discard(item.name)
         self._done, self._unjudged = self._done + 1, self._unjudged + (not verdict.judged)
         self._progress(self._done, self._total)
 
