@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import struct
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -51,8 +52,8 @@ class Attached(io.RawIOBase):
             stream, length = _HEADER.unpack(header)
             if stream == _STDOUT:
                 self._left = length
-            else:
-                self._said = (self._said.rstrip(b"\n") + b"\n" + self._receive(length))[-_KEPT_BYTES:]
+            else:  # a line may come in pieces, and the heartbeat is an empty one
+                self._said = re.sub(rb"\n+", b"\n", self._said + self._receive(length))[-_KEPT_BYTES:]
         data = self._receive(min(self._left, len(buffer)))
         self._left -= len(data)
         buffer[: len(data)] = data

@@ -62,8 +62,8 @@ class Walls:
             security_opt=["no-new-privileges"],
             ipc_mode="none",  # a namespace of its own, without the engine's /dev/shm
             init=False,
-            # An image's volumes would be writable, and would last from draw to draw.
-            tmpfs=dict.fromkeys(image.volumes, "ro,size=4k") | dict.fromkeys(_WRITABLE, scratch),
+            # An image's volumes and the engine's message queues would be writable, and would last from draw to draw.
+            tmpfs=dict.fromkeys((*image.volumes, "/dev/mqueue"), "ro,size=4k") | dict.fromkeys(_WRITABLE, scratch),
             mem_limit=memory if self._can.get("MemoryLimit") else None,
             memswap_limit=memory if self._can.get("SwapLimit") else None,
             pids_limit=limits["processes"] + _WORKER_PROCESSES if self._can.get("PidsLimit") else None,

@@ -51,7 +51,7 @@ def make_image(client, base):
 
     yield make
     for each in made:
-        eventually(lambda each=each: not client.containers.list(all=True, filters={"ancestor": each}))
+        eventually(lambda each=each: not client.api.containers(all=True, filters={"ancestor": each}))
         client.images.remove(each)
 
 
@@ -187,6 +187,27 @@ def test_a_users_image_runs_without_its_secrets_entry_point_or_volumes(make_imag
 def test_an_unfit_image_is_refused_with_its_cause(make_image, instructions, said):
     with pytest.raises(SandboxError, match=said):
         open_backend("docker", Settings(image=make_image(instructions)))
+
+
+def test_last_words_that_come_in_pieces_are_whole(make_image):
+    slowly = "echo early >&2; printf 'two ' >&2; sleep 0.2; echo pieces >&2; sleep 0.2; echo >&2"
+    with pytest.raises(SandboxError, match="working: two pieces"):
+        open_backend(
+            "docker",
+            Settings(
+                image=make_image(f'RUN echo "{slowly}" > /usr/local/bin/python3 && chmod +x /usr/local/bin/python3')
+            ),
+        )
+
+
+def test_only_the_folders_that_are_emptied_between_draws_are_writable(client):
+    script = """
+import os
+mounts = {line.split()[1] for line in open("/proc/mounts")}
+print(*sorted(each for each in mounts if os.path.isdir(each) and os.access(each, os.W_OK)))
+"""
+    with contextlib.closing(open_backend("docker")) as backend:
+        assert backend.run(Job(script, [{}]))[0].stdout == b"/dev/shm /sandbox /tmp\n"
 
 
 def test_a_missing_image_is_refused(client):
