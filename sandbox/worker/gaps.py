@@ -5,6 +5,8 @@ import re
 _LAST_BYTES = 20_000
 # R puts the path before the cause, and readr puts it on the next line.
 _REFUSAL = re.compile(rb"(?:denied|(?:not|unable to) (?:open|create|write|start))[^\n]{0,500}(?:\n\W* ['\"].*)?", re.I)
+# SQLite names no file, and after a change of folder the name is relative.
+_NAMELESS_REFUSAL = re.compile(rb"Permission denied|unable to open database file")
 _PATH = re.compile(rb"""['"](/[^'"\n]*)['"]""")
 _TEMPORARY = re.compile(rb"(?:/tmp|/dev/shm)(/[^/]*)?(/.+)?/?")
 _MAKES_FOLDERS = re.compile(rb"mkdir|makedirs|dir[._]create")
@@ -16,7 +18,10 @@ def unmet_need(script: bytes, stderr: bytes, *, listened: bool) -> str | None:
         return "a socket between its own processes"
     if b"Invalid cross-device link" in stderr and re.search(rb"rename|replace", script):
         return "to move a file between its folders"  # before Linux 5.19
-    for path in _refused_paths(stderr[-_LAST_BYTES:]):
+    refused = _refused_paths(stderr[-_LAST_BYTES:])
+    if not refused and _NAMELESS_REFUSAL.search(stderr[-_LAST_BYTES:]):
+        refused = _PATH.findall(script)
+    for path in refused:
         # Deeper down, an empty /tmp would have failed it too, unless it makes the folders first.
         if (match := _TEMPORARY.fullmatch(path)) and (not match[2] or _MAKES_FOLDERS.search(script)):
             return "a /tmp or /dev/shm of its own"

@@ -137,6 +137,14 @@ def test_a_folder_that_happens_to_exist_on_the_host_is_its_gap_too(landlock, ope
         landlock.once(f"import os; os.makedirs('{open_folder}', exist_ok=True); open('{open_folder}/a', 'w')")
 
 
+@pytest.mark.parametrize(
+    "script", ["import sqlite3; sqlite3.connect('{}.db')", "import os; os.chdir('{}'); open('a', 'w')"]
+)
+def test_a_refusal_that_names_no_path_is_its_gap_too(landlock, open_folder, script):
+    with pytest.raises(SandboxError, match="a /tmp or /dev/shm of its own"):
+        landlock.once(script.format(open_folder))
+
+
 def test_a_move_between_its_folders_works_or_is_its_gap(landlock):
     script = "import os; os.mkdir('a'); open('a/b', 'w').close(); os.replace('a/b', 'c')"
     refused = "version 1:" in landlock.run("backend.enforced['files']")
