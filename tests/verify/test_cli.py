@@ -73,6 +73,16 @@ def test_a_models_text_stays_text(study):
         assert "\x1b" not in output and r"\x1b]0;owned\x07[bold red]text[/nothing]" in output
 
 
+def test_letters_that_the_outputs_code_page_lacks_stop_nothing(tmp_path):
+    write_task(tmp_path / "tasks" / "trial", experiment(), EXPERIMENT, question="β: how large?")
+    write_files(tmp_path / "m", {"trial.py": "raise ValueError('β')"})
+    as_on_windows = {"cwd": tmp_path, "env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "errors": "replace"}
+    for arguments in ("verify m --tasks tasks --out run", "show run m/trial.py", "report run"):
+        ended = causalverify(*arguments.split(), **as_on_windows)
+        assert (ended.returncode, r"ValueError: \u03b2" in ended.stdout) == (0, True), ended.stderr
+    assert "β: " in causalverify("prompt", "tasks/trial", **as_on_windows).stdout
+
+
 def test_show_explains_one_verdict(study):
     root, run, _ = study
     text = invoke("show", run, root / "workflows/[red]bad/trial.1.md").stdout

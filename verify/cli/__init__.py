@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it is called, so that `--help` is quick."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -44,6 +45,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # References are computed on one thread, and idle BLAS threads would spin on the scripts' cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        if isinstance(
+            sys.stdout, io.TextIOWrapper
+        ):  # redirected on Windows, it has a code page that lacks most letters
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except CausalVerifyError as error:

@@ -43,7 +43,7 @@ def run_prompt(name: str, folder: Path | None, data: Path | None, language: str 
                 file.write(rows)
         except OSError as error:
             raise InputError(f"{data} cannot be written ({error.strerror}); choose a new file") from None
-    click.echo(escaped(prompt_of(task.spec, language), lines=True))
+    click.echo(escaped(prompt_of(task.spec, language), lines=True).encode())  # UTF-8, so that no letter is lost
 
 
 def run_reference(name: str, folder: Path | None, *, as_json: bool) -> None:
