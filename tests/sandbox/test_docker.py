@@ -79,7 +79,8 @@ def test_the_engine_is_told_to_confine_it(backend):
     )
     assert 100 * 2**20 < walls["Memory"] == walls["MemorySwap"] < 1200 * 2**20
     assert (walls["PidsLimit"], walls["NanoCpus"] > 0, facts["Image"]) == (23, True, backend.images["python"])
-    assert all("size=11m" in options for options in walls["Tmpfs"].values())
+    assert walls["Tmpfs"].pop("/dev/mqueue").startswith("ro,")
+    assert ["size=11m" in options for options in walls["Tmpfs"].values()] == [True] * 3
     assert eventually(lambda: not containers_of(os.getpid()))
 
 
