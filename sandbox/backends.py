@@ -34,7 +34,9 @@ def _landlock(settings: Settings) -> Backend:
 def _require_this_machine() -> None:
     if sys.platform != "linux":
         raise SandboxError("it needs Linux; on this system, use Docker")
-    if platform.machine() not in ("x86_64", "aarch64"):
+    from causalverify.sandbox.worker.bpf import MACHINES
+
+    if platform.machine() not in MACHINES:
         raise SandboxError(f"there is no system-call filter for {platform.machine()} processors")
 
 

@@ -5,14 +5,13 @@ from typing import Any
 
 from causalverify.sandbox.docker.engine import Engine, labels
 from causalverify.sandbox.docker.image import Image
-from causalverify.sandbox.worker.plan import MEGABYTE, SCRATCH, room_for
+from causalverify.sandbox.worker.plan import MEGABYTE, WRITABLE_IN_DOCKER, room_for
 
 _USER = "65534:65534"
 _MOST_CPUS = 2
 _WORKER_PROCESSES = 3  # the relay, the supervisor and the interpreter
 _WORKER_MB = 1024
 _COPIES_OF_THE_DRAWS = 3  # on their way to the supervisor
-_WRITABLE = (SCRATCH, "/tmp", "/dev/shm")
 _WARM_UP_FILES = 64
 _MEANS = {
     "network": "none: a network namespace with only a loopback of its own",
@@ -63,7 +62,8 @@ class Walls:
             ipc_mode="none",  # a namespace of its own, without the engine's /dev/shm
             init=False,
             # An image's volumes and the engine's message queues would be writable, and would last from draw to draw.
-            tmpfs=dict.fromkeys((*image.volumes, "/dev/mqueue"), "ro,size=4k") | dict.fromkeys(_WRITABLE, scratch),
+            tmpfs=dict.fromkeys((*image.volumes, "/dev/mqueue"), "ro,size=4k")
+            | dict.fromkeys(WRITABLE_IN_DOCKER, scratch),
             mem_limit=memory if self._can.get("MemoryLimit") else None,
             memswap_limit=memory if self._can.get("SwapLimit") else None,
             pids_limit=limits["processes"] + _WORKER_PROCESSES if self._can.get("PidsLimit") else None,

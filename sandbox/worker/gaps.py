@@ -18,10 +18,7 @@ def unmet_need(script: bytes, stderr: bytes, *, listened: bool) -> str | None:
         return "a socket between its own processes"
     if b"Invalid cross-device link" in stderr and re.search(rb"rename|replace", script):
         return "to move a file between its folders"  # before Linux 5.19
-    refused = _refused_paths(stderr[-_LAST_BYTES:])
-    if not refused and _NAMELESS_REFUSAL.search(stderr[-_LAST_BYTES:]):
-        refused = _PATH.findall(script)
-    for path in refused:
+    for path in _refused_paths(script, stderr[-_LAST_BYTES:]):
         # Deeper down, an empty /tmp would have failed it too, unless it makes the folders first.
         if (match := _TEMPORARY.fullmatch(path)) and (not match[2] or _MAKES_FOLDERS.search(script)):
             return "a /tmp or /dev/shm of its own"
@@ -30,6 +27,7 @@ def unmet_need(script: bytes, stderr: bytes, *, listened: bool) -> str | None:
     return None
 
 
-def _refused_paths(stderr: bytes) -> list[bytes]:
+def _refused_paths(script: bytes, stderr: bytes) -> list[bytes]:
     messages = (stderr[stderr.rfind(b"\n", 0, each.start()) + 1 : each.end()] for each in _REFUSAL.finditer(stderr))
-    return [path for message in messages if b"No such file" not in message for path in _PATH.findall(message)]
+    named = [path for message in messages if b"No such file" not in message for path in _PATH.findall(message)]
+    return _PATH.findall(script) if not named and _NAMELESS_REFUSAL.search(stderr) else named

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from . import folders, gaps, usage, wire
 from .cell import Cell, Refused
 from .gate import Gate
-from .plan import MEGABYTE, SCRATCH, SCRIPTS, Plan, Room
+from .plan import MEGABYTE, SCRATCH, SCRIPTS, WRITABLE_IN_DOCKER, Plan, Room
 
 _DYING_SECONDS = 60
 
@@ -139,10 +139,9 @@ class Groups:
 
     @contextlib.contextmanager
     def _in_docker(self, room: Room) -> Iterator[Group]:
-        writable = [SCRATCH, "/tmp", "/dev/shm"]
-        for folder in writable:
+        for folder in WRITABLE_IN_DOCKER:
             folders.clear(folder)
-        yield DockerGroup(SCRATCH, writable, room)
+        yield DockerGroup(SCRATCH, list(WRITABLE_IN_DOCKER), room)
 
     @contextlib.contextmanager
     def _on_the_host(self, room: Room) -> Iterator[Group]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 # Where a run lies, or is said to lie in its output.
 SCRATCH = "/sandbox"
 WORK = f"{SCRATCH}/work"
+WRITABLE_IN_DOCKER = (SCRATCH, "/tmp", "/dev/shm")  # the host mounts them, and the worker empties them
 SCRIPTS = {"python": "script.py", "r": "script.R"}
 MEGABYTE = 1024 * 1024
 

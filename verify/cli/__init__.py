@@ -45,9 +45,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # References are computed on one thread, and idle BLAS threads would spin on the scripts' cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        if isinstance(
-            sys.stdout, io.TextIOWrapper
-        ):  # redirected on Windows, it has a code page that lacks most letters
+        # Redirected on Windows, it has a code page that lacks most letters.
+        if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
