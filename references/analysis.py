@@ -15,6 +15,11 @@ ErrorClass = Literal["accepted", "classical", "two_step", "paired", "mismatched"
 _SHARE_AS_SE = 0.04
 
 
+def yardstick(estimate: float, se: float | None) -> float:
+    """What a gap from this estimate is measured in."""
+    return _SHARE_AS_SE * abs(estimate) if se is None else se
+
+
 @dataclass(frozen=True)
 class Analysis:
     """With `term`, a regression reports that control's coefficient, or the `INTERCEPT`, in place of the effect."""
@@ -40,5 +45,4 @@ class Fit:
 
     @property
     def yardstick(self) -> float:
-        """What a gap in the estimate is measured in."""
-        return _SHARE_AS_SE * abs(self.estimate) if self.se is None else self.se
+        return yardstick(self.estimate, self.se)

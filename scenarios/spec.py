@@ -91,6 +91,7 @@ class TaskSpec(_Table):
     context: str = ""
     citation: str = ""
     domain: str = ""
+    difficulty: str = ""
     generator: Generator | None = None
     data: _Source | None = None
     columns: dict[str, str] = {}

@@ -10,6 +10,7 @@ LAYERS = ("recognition", "design", "implementation", "recovery")
 Cause = Literal["undeclared", "not_applicable", "harness"]
 Rule = Literal["strict", "band"]
 CommitmentState = Literal["none", "kept", "revised", "altered"]
+Direction = Literal["positive", "negative", "none"]
 OWN_DESIGN, REFERENCE_DESIGN = "own_design", "reference_design"
 
 
@@ -110,7 +111,7 @@ class Recovery(Layer):
 
 
 class Verdict(Identity):
-    """`flags` are the task's. `confidence` is what the reply states, and `design_sha256` the hash of its commitment."""
+    """`flags` are the task's. The reply states `confidence` and `direction`. `design_sha256` is its commitment's."""
 
     language: str | None = None
     recognition: Layer
@@ -120,6 +121,7 @@ class Verdict(Identity):
     flags: tuple[str, ...] = ()
     reply: Delivery | None = None
     confidence: float | None = None
+    direction: Direction | None = None
     pair: PairEntry | None = None
     commitment: CommitmentState | None = None
     design_sha256: str | None = None

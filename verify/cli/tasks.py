@@ -11,6 +11,7 @@ from causalverify.scenarios.catalogue import find_tasks, locate_task
 from causalverify.scenarios.prompt import prompt_of
 from causalverify.scenarios.spec import FILE_NAME, TaskSpec, read_spec
 from causalverify.scenarios.task import load_task, on_real_data, table_of
+from causalverify.scenarios.traits import difficulty_of
 from causalverify.scenarios.twins.prompts import design_prompt
 from causalverify.scenarios.twins.seal import edits, read_seal
 from causalverify.verify.report.terminal import console, escaped, plain, table
@@ -32,6 +33,8 @@ def _listed(name: str, spec: TaskSpec, folder: Path) -> dict[str, object]:
     row: dict[str, object] = {"id": name, "kind": spec.kind, "method": spec.design.method}
     if generator := spec.generator:
         row |= {"domain": spec.domain, "generator": generator.name, "traps": generator.traps()}
+    if difficulty := difficulty_of(spec):
+        row["difficulty"] = difficulty
     if spec.provenance:
         row |= {"domain": spec.domain, "citation": spec.citation}
         row |= spec.provenance.model_dump(include={"builder", "labels", "family", "cohort"})

@@ -1,11 +1,17 @@
 """What was seen when a script ran. Scoring is a function of this and the references, and never runs anything."""
 
+import re
+
 from causalverify.sandbox.job import Limits, Outcome, Status
 from causalverify.scenarios.table import DATA_FILE
 from causalverify.verify.read.result import Reported, read_result
 from causalverify.verify.verdict import Identity, Stored
 
 _KEPT_BYTES = 20_000  # of each end of each stream
+# Tracebacks name where libraries are installed, often under a user's name. Runs get published and sent to providers.
+_INSTALLED_UNDER = re.compile(
+    r"""(?<![^\s"'(\u2018])/[\w.][^\n"'():,]{0,300}?(?=/(?:lib(?:64)?/(?:python3[\d.]*|R)|(?:site|dist)-packages)/)"""
+)
 
 
 class Run(Stored):
@@ -57,4 +63,4 @@ def observed(outcome: Outcome, seed: int | None) -> Run:
 def _clipped(output: bytes) -> str:
     if (left_out := len(output) - 2 * _KEPT_BYTES) > 0:
         output = output[:_KEPT_BYTES] + f"\n[{left_out} bytes left out]\n".encode() + output[-_KEPT_BYTES:]
-    return output.decode(errors="replace")
+    return _INSTALLED_UNDER.sub("...", output.decode(errors="replace"))

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 
 from causalverify.verify.read.declaration import Declaration, declaration_in
+from causalverify.verify.read.direction import direction_in
 from causalverify.verify.read.notebook import without_magics
 from causalverify.verify.read.objects import objects_in
 from causalverify.verify.read.python import parsed
+from causalverify.verify.verdict import Direction
 
 _LANGUAGES = {"python": r"i?py(thon)?[\d.]*", "r": r"r|rscript|rlang|splus"}
 _THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.DOTALL | re.IGNORECASE)
@@ -36,6 +38,7 @@ class Reply:
     declaration: Declaration | None
     cut_off: bool = False
     confidence: float | None = None
+    direction: Direction = "none"
 
 
 @dataclass(frozen=True)
@@ -65,14 +68,13 @@ def read_reply(text: str) -> Reply:
     if language == "python":
         script = without_magics(script)
     is_open = bool(code and not code[-1].closed)
-    return Reply(
-        language if code else None, script, _declaration(text, fences, code), is_open, _confidence(text, fences)
-    )
+    declaration, prose = _declaration(text, fences, code), _prose(text, fences)
+    return Reply(language if code else None, script, declaration, is_open, _confidence(prose), direction_in(prose))
 
 
-def _confidence(text: str, fences: list[_Fence]) -> float | None:
+def _confidence(prose: str) -> float | None:
     """The last line of prose such as `Confidence: 0.8` or `**Confidence:** 80%`."""
-    found = _CONFIDENCE.findall(_prose(text, fences))
+    found = _CONFIDENCE.findall(prose)
     chance = float(found[-1][0].replace(",", ".")) / (100 if found[-1][1] else 1) if found else None
     return chance if chance is not None and chance <= 1 else None
 

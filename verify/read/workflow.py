@@ -15,7 +15,7 @@ from causalverify.verify.read.discovery import Source
 from causalverify.verify.read.notebook import read_notebook
 from causalverify.verify.read.objects import objects_in
 from causalverify.verify.read.reply import read_reply
-from causalverify.verify.verdict import CommitmentState, Delivery
+from causalverify.verify.verdict import CommitmentState, Delivery, Direction
 
 _MEGABYTE = 1024 * 1024
 _LARGEST_MB = 1
@@ -45,6 +45,7 @@ class Workflow:
     excuse: str | None = None
     design_excuse: str | None = None
     obstacle: str | None = None
+    direction: Direction = "none"
 
 
 def read_workflow(source: Source) -> Workflow:
@@ -57,9 +58,8 @@ def read_workflow(source: Source) -> Workflow:
         reply = read_reply(text)
         fault = None if reply.script.strip() else "the reply holds no Python or R code"
         declaration = reply.declaration or _design_beside(source)
-        return Workflow(
-            text, reply.language, _as_utf8(reply.script), declaration, fault, reply.cut_off, reply.confidence
-        )
+        read = text, reply.language, _as_utf8(reply.script), declaration, fault, reply.cut_off, reply.confidence
+        return Workflow(*read, direction=reply.direction)
     try:
         language, script = read_notebook(text) if suffix == ".ipynb" else ("r" if suffix == ".r" else "python", text)
     except InputError as error:
@@ -70,13 +70,18 @@ def read_workflow(source: Source) -> Workflow:
     return Workflow("", language, _as_utf8(script), _design_beside(source), fault)
 
 
+def source_files(source: Source, *, exchanged: bool = True) -> list[Path]:
+    """All that a verdict may rest on, whether or not it is there. `exchanged` are the records of how it was asked."""
+    first = [source.exchange.reply_file("answer")] * bool(source.identity.round)
+    return [source.path, source.design_path, *first, *(source.exchange.files() if exchanged else ())]
+
+
 def source_digest(source: Source) -> str:
     """Changes when the workflow, the design beside it or the record of its exchange does."""
-    digest, exchange = hashlib.sha256(), source.exchange
-    first = [exchange.reply_file("answer")] * bool(source.identity.round)
-    for path in (source.path, source.design_path, *first, *exchange.files()):
+    digest = hashlib.sha256()
+    for path in source_files(source):
         with contextlib.suppress(OSError):
-            digest.update(hashlib.sha256(_bytes(path)).digest())
+            digest.update(hashlib.sha256(bounded_bytes(path)).digest())
         digest.update(b".")
     return digest.hexdigest()
 
@@ -89,7 +94,7 @@ def _design_beside(source: Source) -> Declaration | None:
 
 
 def _text(path: Path) -> str:
-    raw = _bytes(path)
+    raw = bounded_bytes(path)
     if len(raw) > _largest_mb(path) * _MEGABYTE:
         raise InputError(f"the file is larger than {_largest_mb(path)} MB, which no reply is")
     text = decode(raw).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\x1a")
@@ -100,7 +105,7 @@ def _text(path: Path) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _bytes(path: Path) -> bytes:
+def bounded_bytes(path: Path) -> bytes:
     """At most one byte past the limit. A pipe or a device is not waited for."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise OSError(0, "it is not a regular file")

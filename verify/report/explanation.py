@@ -19,7 +19,7 @@ _LAST_LINES = 25
 
 def find_verdict(folder: RunFolder, name: str) -> Verdict:
     """By its name in the run, by a path that ends in that, or by its file's name alone. The ending may be left off."""
-    names = [verdict.workflow for verdict in folder.verdicts()]
+    names = [verdict.workflow for verdict in folder.checked_verdicts()]
     tests = (
         lambda each: each == name,
         lambda each: f"/{name}".endswith(f"/{each}"),

@@ -1,5 +1,6 @@
 """Print text that a model or a file's name supplied, so that it stays text."""
 
+import re
 import unicodedata
 
 from rich import box
@@ -21,10 +22,11 @@ def console(*, stderr: bool = False) -> Console:
 
 def escaped(text: str, *, lines: bool = False) -> str:
     """Control characters are spelled out, since a terminal would obey them."""
-    kept = "\n\t" if lines else ""
-    return "".join(
-        ascii(each)[1:-1] if each not in kept and unicodedata.category(each) in _INVISIBLE else each for each in text
-    )
+    return re.sub(r"[^ -~\n\t]" if lines else "[^ -~]", _spelled, text)
+
+
+def _spelled(found: re.Match[str]) -> str:
+    return ascii(found[0])[1:-1] if unicodedata.category(found[0]) in _INVISIBLE else found[0]
 
 
 def plain(text: str, style: str = "", *, lines: bool = False) -> Text:

@@ -75,7 +75,7 @@ def prepare(folder: Path, options: Options) -> ReadyTask:
         altered=draws.altered,
         flags=answers.flags if answers else (),
     )
-    return ReadyTask(Scorer(task, answers, options.rule, given, pair), entry)
+    return ReadyTask(Scorer(task, answers, options.rule, given, pair), entry.with_traits(task.id, task.spec))
 
 
 def _pair(task: Task, options: Options) -> PairEntry | None:

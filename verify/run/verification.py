@@ -4,6 +4,7 @@ import contextlib
 import functools
 import itertools
 import logging
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -142,6 +143,7 @@ class _Verification:
             self._keep(item, unjudged(item.source.identity, reason))
 
     def _keep(self, item: Item, verdict: Verdict, runtime: str | None = None) -> None:
+        self._folder.replies.keep(item.source)
         self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key, runtime)
         self._done, self._unjudged = self._done + 1, self._unjudged + (not verdict.judged)
         self._progress(self._done, self._total)
@@ -156,12 +158,18 @@ class _Verification:
                     included.append(item)
                     yield verdict
 
-        manifest = self._keys.manifest.model_copy(update={"sandbox": self._runner.sandbox(self._earlier_sandbox)})
+        setting = {"sandbox": self._runner.sandbox(self._earlier_sandbox), "own_tasks": self._way_to_tasks()}
+        manifest = self._keys.manifest.model_copy(update=setting)
         self._folder.save_manifest(manifest)
-        self._folder.save_verdicts(current())
+        digest = self._folder.save_verdicts(current())
         names = sorted({item.source.identity.task for item in included if item.task})
         tasks = {name: entry for name in names if (entry := self._folder.task(name))}
         workflows = {item.name: item.sha256 for item in included}
-        self._folder.save_manifest(
-            manifest.model_copy(update={"finished": finished, "tasks": tasks, "workflows": workflows})
-        )
+        contents = {"finished": finished, "tasks": tasks, "workflows": workflows, "verdicts_sha256": digest}
+        self._folder.save_manifest(manifest.model_copy(update=contents))
+
+    def _way_to_tasks(self) -> str | None:
+        with contextlib.suppress(ValueError):  # on Windows there is none to another drive
+            if tasks := self._options.tasks:
+                return Path(os.path.relpath(tasks.resolve(), self._folder.path.resolve())).as_posix()
+        return None

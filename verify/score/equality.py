@@ -36,6 +36,7 @@ class Result:
         self.estimates, self.ses, self._answers, self.loose = estimates, ses, answers, loose
         self._draws = range(len(estimates))
         self._estimate_slack, self._se_slack = rounding(estimates), rounding(ses)
+        self._band_slack = band_slack(estimates, self._estimate_slack), band_slack(ses, self._se_slack)
         self._se_is_rounded = max(map(_digits, ses)) < _FULL_DIGITS
 
     def has_estimate(self, analysis: Analysis, rescale: Rescale | None = None) -> bool:
@@ -70,12 +71,11 @@ class Result:
         ]
 
     def is_near(self, draw: int, fit: Fit) -> bool:
-        # Hidden draws shrink the numbers, so it is our doing if rounding weighs more there. A constant is not rounded.
-        slack = self._estimate_slack[draw] if draw and not self.is_frozen else 0
+        slack = self._band_slack[0][draw]
         return abs(self.estimates[draw] - fit.estimate) <= BAND_ESTIMATE * fit.yardstick + slack
 
     def is_as_wide(self, draw: int, fit: Fit) -> bool:
-        slack = self._se_slack[draw] if draw and len(set(self.ses)) > 1 else 0
+        slack = self._band_slack[1][draw]
         return fit.se is None or BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
 
     @property
@@ -127,6 +127,11 @@ def rounding(values: Sequence[float]) -> list[float]:
     digits = max(map(_digits, values))
     places = (max(-decimals, math.floor(math.log10(abs(value))) + 1 - digits if value else -400) for value in values)
     return [0.5000001 * 10.0**place for place in places]
+
+
+def band_slack(values: Sequence[float], rounded: Sequence[float]) -> list[float]:
+    """Hidden draws shrink the numbers, so it is our doing if rounding weighs more there. A constant is not rounded."""
+    return [0, *rounded[1:]] if len(set(values)) > 1 else [0] * len(values)
 
 
 def _is_searched(analysis: Analysis) -> bool:

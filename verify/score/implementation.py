@@ -11,6 +11,7 @@ from causalverify.verify.score.missing import missing_package, remedy
 from causalverify.verify.score.wording import figures, quoted
 from causalverify.verify.verdict import Layer
 
+ENDS_INSIDE_CODE = "; the reply ends inside its code"
 WELL_KNOWN = libraries.PYTHON
 # Linux's, since that is where scripts run, whatever this machine is.
 _SIGNALS = {
@@ -47,7 +48,7 @@ def score_implementation(workflow: Workflow, observation: Observation, *, needs_
     if needs_se and not problem and (run.reported.se or 0) <= 0:
         problem = f"the standard error is {run.reported.se:g}, not positive"
     if problem:
-        return Layer(passed=False, reason=problem + "; the reply ends inside its code" * workflow.cut_off)
+        return Layer(passed=False, reason=problem + ENDS_INSIDE_CODE * workflow.cut_off)
     estimate, se = (figures(value or 0)[0] for value in (run.reported.estimate, run.reported.se))
     return Layer(passed=True, reason=f"it ran and reported {estimate}" + f" (SE {se})" * needs_se)
 

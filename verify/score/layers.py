@@ -48,6 +48,7 @@ class Scorer:
             "flags": self.answers.flags if self.answers else (),
             "reply": workflow.delivery,
             "confidence": workflow.confidence,
+            "direction": workflow.direction,
             "pair": self.pair,
             "commitment": workflow.commitment,
             "design_sha256": workflow.design_sha256,

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -12,11 +13,21 @@ from causalverify import InputError
 UNFINISHED = ".unfinished"
 
 
+def inside(folder: Path, name: str) -> Path:
+    """A name read from someone else's run must not lead out of the folder."""
+    parts = re.split(r"[/\\:]" if sys.platform == "win32" else "/", name.replace("\0", ""))
+    return folder.joinpath(*(part for part in parts if part not in ("", "..")))
+
+
 def write_atomically(path: Path, parts: Iterable[str]) -> None:
+    write_bytes_atomically(path, (part.encode() for part in parts))
+
+
+def write_bytes_atomically(path: Path, parts: Iterable[bytes]) -> None:
     scratch = path.with_name(f".{threading.get_native_id()}{UNFINISHED}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("w", encoding="utf-8", newline="\n") as file:
+        with scratch.open("wb") as file:
             file.writelines(parts)
         os.replace(scratch, path)
     except OSError as error:

@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from causalverify import InputError
+from causalverify.scenarios.text import decode
 from causalverify.verify.read.observation import Observation
-from causalverify.verify.store.files import UNFINISHED, locked, write_atomically
+from causalverify.verify.store.files import UNFINISHED, inside, locked, write_atomically
+from causalverify.verify.store.lines import read_checked_lines, read_lines, write_lines
 from causalverify.verify.store.manifest import Manifest, TaskEntry
+from causalverify.verify.store.replies import Replies
 from causalverify.verify.verdict import FORMAT_VERSION, Stored, Verdict
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -33,6 +36,7 @@ class RunFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.replies = Replies(path / "replies")
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -45,6 +49,8 @@ class RunFolder:
         with locked(self.path):
             if strangers:
                 self._check_format(f"{self.path} holds other files and is not a run; choose another --out")
+            if (earlier := self.earlier_manifest()) and earlier.frozen:
+                raise InputError(f"{self.path} is part of a frozen study; choose another --out")
             yield
 
     def manifest(self) -> Manifest:
@@ -57,13 +63,11 @@ class RunFolder:
         return _load(Manifest, self.path / _MANIFEST)
 
     def verdicts(self) -> Iterator[Verdict]:
-        self.manifest()
-        path = self.path / _VERDICTS
-        try:
-            with path.open(encoding="utf-8-sig") as file:
-                yield from (Verdict.model_validate_json(line) for line in file if line.strip())
-        except (OSError, ValueError):
-            raise InputError(f"{path} is missing or damaged; run the same `causalverify verify` again") from None
+        yield from read_lines(self.path / _VERDICTS, self.manifest())
+
+    def checked_verdicts(self) -> Iterator[Verdict]:
+        """Held against the manifest. A lost or edited line raises only after the last, so read all before reporting."""
+        yield from read_checked_lines(self.path / _VERDICTS, self.manifest())
 
     def verdict(
         self, workflow: str, *keys: str, is_current: Callable[[str | None, str | None], bool] = lambda *_: True
@@ -81,14 +85,14 @@ class RunFolder:
         return None
 
     def task(self, name: str) -> TaskEntry | None:
-        return _load(TaskEntry, self.path / "tasks" / f"{name}.json")
+        return _load(TaskEntry, inside(self.path / "tasks", f"{name}.json"))
 
     def save_manifest(self, manifest: Manifest) -> None:
         _save(manifest, self.path / _MANIFEST)
 
-    def save_verdicts(self, verdicts: Iterable[Verdict]) -> None:
-        # ASCII, so that no character of a model's can end a line for some reader or steer a terminal.
-        write_atomically(self.path / _VERDICTS, (json.dumps(each.model_dump(mode="json")) + "\n" for each in verdicts))
+    def save_verdicts(self, verdicts: Iterable[Verdict]) -> str:
+        """Returns the hash for the manifest."""
+        return write_lines(self.path / _VERDICTS, verdicts)
 
     def save_verdict(self, verdict: Verdict, key: str, runtime: str | None = None) -> None:
         _save(_KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / "verdict.json")
@@ -108,14 +112,13 @@ class RunFolder:
         _save(entry, self.path / "tasks" / f"{name}.json")
 
     def _of(self, workflow: str) -> Path:
-        # A name read from someone else's run must not lead out of the folder.
-        return self.path.joinpath("workflows", *(part for part in workflow.split("/") if part not in ("", "..")))
+        return inside(self.path / "workflows", workflow)
 
     def _check_format(self, refusal: str) -> None:
         try:
             header = json.loads((self.path / _MANIFEST).read_bytes())
             is_ours, version = header["tool"] == "causalverify", int(header["format_version"])
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
             # A manifest that a crash of the machine emptied must not cost the results beside it.
             is_ours, version = any(self.path.glob("workflows/**/verdict.json")), FORMAT_VERSION
         if not is_ours:
@@ -128,8 +131,8 @@ class RunFolder:
 
 def _load(model: type[Model], path: Path) -> Model | None:
     try:
-        return model.model_validate_json(path.read_bytes())
-    except (OSError, ValidationError):
+        return model.model_validate_json(decode(path.read_bytes()))
+    except (OSError, ValueError):
         return None
 
 

@@ -1,8 +1,12 @@
 """What a run was made with: hashes, versions, seeds, limits and what the sandbox enforced."""
 
+from typing import Self
+
 from pydantic import Field
 
 from causalverify.sandbox.job import Limits
+from causalverify.scenarios.spec import TaskSpec
+from causalverify.scenarios.traits import cluster_of, difficulty_of, traps_of
 from causalverify.verify.verdict import FORMAT_VERSION, Rule, Stored
 
 
@@ -17,7 +21,7 @@ class DrawEntry(Stored):
 
 
 class TaskEntry(Stored):
-    """`altered` are the columns that hidden draws change."""
+    """`altered` are the columns that hidden draws change. Tasks of one `cluster` share a generator or a paper."""
 
     format_version: int = FORMAT_VERSION
     sha256: str
@@ -26,6 +30,13 @@ class TaskEntry(Stored):
     draws: tuple[DrawEntry, ...] = ()
     altered: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    cluster: str | None = None
+    difficulty: str | None = None
+    traps: tuple[str, ...] = ()
+
+    def with_traits(self, name: str, spec: TaskSpec) -> Self:
+        traits = {"cluster": cluster_of(name, spec), "difficulty": difficulty_of(spec), "traps": traps_of(spec)}
+        return self.model_copy(update=traits)
 
 
 class RuntimeEntry(Stored):
@@ -44,7 +55,10 @@ class SandboxEntry(Stored):
 
 
 class Manifest(Stored):
-    """Until `finished`, the verdicts are those of the workflows that were done when the run stopped."""
+    """Until `finished`, the verdicts are those of the workflows that were done when the run stopped.
+
+    `own_tasks` is the way from the run to the user's tasks. A `frozen` run is part of a study, and is never written to.
+    """
 
     format_version: int = FORMAT_VERSION
     tool: str = "causalverify"
@@ -62,3 +76,6 @@ class Manifest(Stored):
     sandbox: SandboxEntry | None = None
     tasks: dict[str, TaskEntry] = Field(default_factory=dict)
     workflows: dict[str, str] = Field(default_factory=dict)
+    verdicts_sha256: str | None = None
+    own_tasks: str | None = None
+    frozen: bool = False
