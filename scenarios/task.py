@@ -120,13 +120,17 @@ def task_of(spec: TaskSpec, folder: Path, table: Table | None = None) -> Task:
 
 def task_digest(folder: Path) -> str:
     """Changes when the task's file or its data does."""
+    return hashlib.sha256(b"".join(map(_file_digest, task_files(folder)))).hexdigest()
+
+
+def task_files(folder: Path) -> list[Path]:
     file = folder / FILE_NAME
     spec = read_spec(file)
     source = spec.real.data if spec.real else spec.data
     paths = [file, *(sorted(folder.glob("[!.]*")) if spec.twin else ())]
     with contextlib.suppress(InputError):  # loading the task says what is wrong
         paths += [packaged_file(source)] if isinstance(source, PackagedData) else [folder / (source or FILE_NAME)]
-    return hashlib.sha256(b"".join(map(_file_digest, paths))).hexdigest()
+    return paths
 
 
 def _file_digest(path: Path) -> bytes:

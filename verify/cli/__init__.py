@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from causalverify import CausalVerifyError, InputError, __version__
-from causalverify.verify.cli import study_commands
+from causalverify.verify.cli import report_commands, study_commands
 from causalverify.verify.cli.options import (
     BAD_INPUT,
     COULD_NOT_JUDGE,
@@ -55,6 +55,8 @@ def main() -> None:
 
 for _command in (study_commands.ask, study_commands.prompts, study_commands.twin):
     main.add_command(_command)
+for _command in (report_commands.report, report_commands.compare, report_commands.freeze, report_commands.recompute):
+    main.add_command(_command)
 
 
 @main.command()
@@ -92,15 +94,6 @@ def show(run: Path, workflow: str, as_json: bool) -> None:
     from causalverify.verify.cli.stored import run_show
 
     run_show(run, workflow, as_json=as_json)
-
-
-@main.command()
-@click.argument("run", type=PATH)
-def report(run: Path) -> None:
-    """Print the table and all failures of a RUN."""
-    from causalverify.verify.cli.stored import run_report
-
-    run_report(run)
 
 
 @main.command()

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 UNCERTIFIED, BAD_INPUT, COULD_NOT_JUDGE, INTERRUPTED = 1, 2, 3, 130
+DIFFERENT = UNCERTIFIED
 
 Command = Callable[..., None]
 

@@ -8,7 +8,9 @@ from typing import Any
 
 from causalverify.sandbox import Limits
 from causalverify.verify.cli.progress import progress_bar
+from causalverify.verify.report.output import PAGE, write_report
 from causalverify.verify.report.overview import print_overview
+from causalverify.verify.report.results import read_results
 from causalverify.verify.report.terminal import console, plain
 from causalverify.verify.run import Options, Summary, verify
 
@@ -24,6 +26,7 @@ def run_verify(path: Path, cpu_seconds: int | None, memory_mb: int | None, **giv
     started = time.monotonic()
     with progress_bar("Verifying", "Verified") as advance:
         summary = verify(path, options, advance)
+    write_report(read_results([summary.folder.path]), summary.folder.path, figures=False)
     out, run = console(), shlex.quote(str(summary.folder.path))
     print_overview(out, lambda: filter(options.selects, summary.folder.verdicts()), _MOST_LISTED)
     if skipped := summary.skipped:
@@ -32,5 +35,6 @@ def run_verify(path: Path, cpu_seconds: int | None, memory_mb: int | None, **giv
     out.print()
     counts = f"Workflows: {summary.workflows}. Scripts run: {summary.scripts_run}."
     out.print(plain(f"{counts} Time: {time.monotonic() - started:.0f} s. Stored in {run}"), soft_wrap=True)
+    out.print(plain(f"To browse it, open {summary.folder.path / PAGE}"), soft_wrap=True)
     out.print(plain(f"To explain one: causalverify show {run} WORKFLOW"), soft_wrap=True)
     return summary

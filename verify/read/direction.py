@@ -9,7 +9,8 @@ _UP = re.compile(
     r"\b(increas(e[sd]?|ing)|rais(e[sd]?|ing)|rises?|rose|higher|positive(ly)?|improv(e[sd]?|ing)|boost(s|ed)?)\b", re.I
 )
 _DOWN = re.compile(
-    r"\b(decreas(e[sd]?|ing)|reduc(e[sd]?|ing|tion)|falls?|fell|lower(s|ed)?|negative(ly)?|worsen(s|ed)?)\b(?![ -]form)",
+    r"\b(decreas(e[sd]?|ing)|reduc(e[sd]?|ing|tion)|falls?|fell|lower(s|ed)?|negative(ly)?|worsen(s|ed)?)\b"
+    r"(?![ -]form)",
     re.I,
 )
 

@@ -35,7 +35,7 @@ def find_verdict(folder: RunFolder, name: str) -> Verdict:
 
 def print_explanation(out: Console, folder: RunFolder, verdict: Verdict) -> None:
     out.print(plain(f"{verdict.workflow}  (model {verdict.model}, task {verdict.task})", "bold"))
-    if facts := "; ".join(_circumstances(verdict)):
+    if facts := "; ".join(circumstances(verdict)):
         out.print(plain(facts))
     layers = Table.grid(padding=(0, 2))
     for name, layer in verdict.layers.items():
@@ -50,7 +50,7 @@ def print_explanation(out: Console, folder: RunFolder, verdict: Verdict) -> None
         _print_evidence(out, folder, observation)
 
 
-def _circumstances(verdict: Verdict) -> Iterator[str]:
+def circumstances(verdict: Verdict) -> Iterator[str]:
     if verdict.pair:
         yield f"arm: {verdict.arm.replace('_', ' ')}; data: {verdict.pair.data}"
     if verdict.commitment:
@@ -59,6 +59,12 @@ def _circumstances(verdict: Verdict) -> Iterator[str]:
         yield f"reply: {verdict.reply.status.replace('_', ' ')}"
     if verdict.confidence is not None:
         yield f"stated confidence: {verdict.confidence:g}"
+
+
+def telling_draw(observation: Observation) -> int:
+    """The first that went wrong, or else the task's own data."""
+    broken = (number for number, run in enumerate(observation.runs) if run.status != "ok" or run.reported.problem)
+    return next(broken, 0)
 
 
 def _mark(layer: Layer) -> Text:
@@ -101,8 +107,7 @@ def _print_evidence(out: Console, folder: RunFolder, observation: Observation) -
     code = (folder.script(observation.workflow, observation.language) or "").rstrip().split("\n")
     out.print("\nCode that ran", style="bold")
     indented(out, plain("\n".join(f"{number:3}  {line}" for number, line in enumerate(code, start=1)), lines=True))
-    broken = (number for number, run in enumerate(observation.runs) if run.status != "ok" or run.reported.problem)
-    draw = next(broken, 0)
+    draw = telling_draw(observation)
     run, where = observation.runs[draw], f"on hidden draw {draw}" if draw else "on the task's data"
     for title, text in (("Output", run.stdout), ("Errors and warnings", run.stderr), ("result.json", run.result_file)):
         if text and (lines := text.rstrip().split("\n")):

@@ -19,7 +19,8 @@ class Options:
     """`seeds` counts data sets, the task's own included. The filters hold names or shell patterns.
 
     `salt` makes the hidden draws private. `python`, `rscript` and `image` are those of the sandbox's `Settings`.
-    With `real_data`, a pair's workflows run on its real data in place of the twin.
+    With `real_data`, a pair's workflows run on its real data in place of the twin. Scripts never see the
+    workflows, the tasks, the run, or the folders in `hidden`.
     """
 
     tasks: Path | None = None
@@ -38,6 +39,7 @@ class Options:
     rscript: str | None = field(default_factory=setting("RSCRIPT"))
     image: str | None = field(default_factory=setting("IMAGE"))
     real_data: bool = False
+    hidden: tuple[Path, ...] = ()
 
     def __post_init__(self) -> None:
         if self.seeds < 1 or self.jobs < 1 or self.rule not in ("strict", "band"):

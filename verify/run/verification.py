@@ -56,7 +56,7 @@ class _Verification:
         self._options, self._progress, self._keys = options, progress, Keys(options)
         self._plan = Plan(path, options, self._keys)
         self._folder = RunFolder(self._plan.out)
-        hidden = tuple(filter(None, (path, options.tasks, self._plan.out)))
+        hidden = tuple(filter(None, (path, options.tasks, self._plan.out, *options.hidden)))
         self._runner = Runner(options, self._keys, self._folder, hidden)
         self._total = sum(item.selected for item in self._plan.items)
         self._done = self._unjudged = 0

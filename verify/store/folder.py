@@ -84,6 +84,10 @@ class RunFolder:
             return (self._of(workflow) / _SCRIPTS[language]).read_text(encoding="utf-8", errors="replace")
         return None
 
+    def evidence(self, workflow: str) -> list[Path]:
+        """Where its script and its runs lie, if it has any."""
+        return [self._of(workflow) / name for name in ("runs.json", *_SCRIPTS.values())]
+
     def task(self, name: str) -> TaskEntry | None:
         return _load(TaskEntry, inside(self.path / "tasks", f"{name}.json"))
 
@@ -104,9 +108,9 @@ class RunFolder:
         _save(observation, folder / "runs.json")
 
     def forget_observation(self, workflow: str) -> None:
-        for name in ("runs.json", *_SCRIPTS.values()):
+        for file in self.evidence(workflow):
             with contextlib.suppress(OSError):
-                (self._of(workflow) / name).unlink()
+                file.unlink()
 
     def save_task(self, name: str, entry: TaskEntry) -> None:
         _save(entry, self.path / "tasks" / f"{name}.json")

@@ -1,0 +1,1 @@
+"""The statistics behind the tables. docs/tables.md gives their methods."""

@@ -1,0 +1,38 @@
+"""Every table. One is a function from results to a `Table`, listed here."""
+
+from causalverify.verify.report.results import Results
+from causalverify.verify.report.tables import attempts, confidence, failures, layers, models, paired, tolerance
+from causalverify.verify.report.tables.table import Table
+
+__all__ = ["Table", "tables_of"]
+
+_TABLES = (
+    layers.profile,
+    layers.by_kind,
+    layers.by_method,
+    layers.by_difficulty,
+    layers.by_trap,
+    layers.cascade,
+    layers.layer_cascade,
+    failures.ran_but_wrong,
+    failures.band_against_exact,
+    failures.failures,
+    failures.left_out,
+    paired.by_model,
+    paired.by_pair,
+    paired.by_cohort,
+    paired.by_family,
+    paired.still_failing,
+    models.head_to_head,
+    models.proxy_rates,
+    models.proxy_ranks,
+    tolerance.sweep,
+    attempts.pass_at_k,
+    attempts.repair_gains,
+    confidence.calibration,
+    confidence.bins,
+)
+
+
+def tables_of(results: Results) -> dict[str, Table]:
+    return {table.name: table for table in (build(results) for build in _TABLES)}

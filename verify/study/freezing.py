@@ -1,0 +1,146 @@
+"""Copy runs into a study, with all that it takes to rebuild their tables and to run them again."""
+
+import contextlib
+import itertools
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from causalverify import InputError, __version__
+from causalverify.scenarios.catalogue import find_tasks, tasks_under
+from causalverify.scenarios.task import task_digest, task_files
+from causalverify.verify.read.workflow import source_digest, source_files
+from causalverify.verify.report.figures import DRAWN_BY
+from causalverify.verify.report.output import write_report
+from causalverify.verify.report.results import Results
+from causalverify.verify.store import Manifest, RunFolder
+from causalverify.verify.store.files import UNFINISHED, inside
+from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, results_of, write_record
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """`own_tasks` were copied, data included. `gaps` say what could not be run again from the study alone."""
+
+    study: Study
+    workflows: int
+    own_tasks: tuple[str, ...]
+    gaps: tuple[str, ...]
+
+
+def freeze(
+    runs: Sequence[Path], out: Path, *, tasks: Path | None = None, families: Mapping[str, str] | None = None
+) -> Frozen:
+    """`tasks` is needed only if the user's tasks have moved since the runs. The study appears whole or not at all."""
+    out, results = Path(out), results_of([Path(run) for run in runs], families or {})
+    _check(results, out)
+    try:
+        out.resolve().parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(UNFINISHED, ".", out.resolve().parent) as scratch:
+            own, gaps = _build(results, Path(scratch, "study"), tasks)
+            _move(Path(scratch, "study"), out)
+    except OSError as error:
+        where = error.filename or out
+        raise InputError(f"{out} cannot be frozen ({where}: {error.strerror}); mend that, or choose another") from None
+    return Frozen(Study(out), len(results.rows), own, gaps)
+
+
+def _check(results: Results, out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} is already there, and a study is never overwritten; give a new folder last")
+    for folder, manifest in zip(results.folders, results.manifests, strict=True):
+        if not manifest.finished:
+            raise InputError(f"{folder.path} was stopped early; the same `causalverify verify` completes it")
+
+
+def _build(results: Results, study: Path, tasks: Path | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    names, gaps = _names(results.folders), []
+    for name, folder, manifest in zip(names, results.folders, results.manifests, strict=True):
+        if lost := _copy_run(folder, manifest, RunFolder(study / RUNS / name)):
+            gaps.append(f"{folder.path} does not hold {lost} of its replies; the same `causalverify verify` adds them")
+    own, unfound = _copy_tasks(results, study / TASKS, tasks)
+    if unfound:
+        gaps.append(f"these tasks are no longer as they were run: {', '.join(unfound)}; --tasks can name a copy")
+    (study / ".gitattributes").write_bytes(b"# Files are held by hash, so git must not change their line ends.\n* -text\n")
+    files, families = hashes_under(study), dict(results.families)
+    write_record(Record(version=__version__, runs=names, families=families, drawn_by=DRAWN_BY, files=files), study)
+    write_report(Study(study).results(), study)
+    return own, tuple(gaps)
+
+
+def _move(study: Path, out: Path) -> None:
+    """An empty folder that is already there may be the working directory, so it is filled and not replaced."""
+    if not out.exists():
+        study.rename(out)
+        return
+    for entry in sorted(study.iterdir(), key=lambda entry: entry.suffix == ".json"):
+        shutil.move(entry, out / entry.name)
+
+
+def _names(folders: Sequence[RunFolder]) -> tuple[str, ...]:
+    taken: dict[str, str] = {}
+    for name in (folder.path.resolve().name for folder in folders):
+        free = (f"{name}-{number}" if number > 1 else name for number in itertools.count(1))
+        chosen = next(each for each in free if each.casefold() not in taken)
+        taken[chosen.casefold()] = chosen
+    return tuple(taken.values())
+
+
+def _copy_run(folder: RunFolder, manifest: Manifest, copy: RunFolder) -> int:
+    """Only what its verdicts rest on. Returns how many replies the run lacks."""
+    lost = 0
+    for verdict in folder.checked_verdicts():
+        source = folder.replies.source(verdict)
+        lost += source_digest(source) != manifest.workflows[verdict.workflow]
+        for file in (*source_files(source), *folder.evidence(verdict.workflow)):
+            if file.is_file() and not file.is_symlink():
+                _copy(file, copy.path / file.relative_to(folder.path))
+    changes = {"verdicts_sha256": copy.save_verdicts(folder.checked_verdicts()), "own_tasks": None, "frozen": True}
+    copy.save_manifest(manifest.model_copy(update=changes))
+    return lost
+
+
+def _copy_tasks(results: Results, target: Path, given: Path | None) -> tuple[tuple[str, ...], list[str]]:
+    """Shipped tasks are only named. Returns those that were copied, and those that were not found."""
+    shipped, homes = find_tasks(), [*([tasks_under(given)] if given else ()), *_homes(results)]
+    wanted = {name: entry.sha256 for manifest in results.manifests for name, entry in manifest.tasks.items()}
+    own: list[str] = []
+    unfound: list[str] = []
+    for name, digest in sorted(wanted.items()):
+        if _is(shipped.get(name), digest):
+            continue
+        found = next((home[name] for home in homes if _is(home.get(name), digest)), None)
+        (own if found and _copy_task(found, inside(target, name), digest) else unfound).append(name)
+    return tuple(own), unfound
+
+
+def _homes(results: Results) -> Iterator[dict[str, Path]]:
+    for folder, manifest in zip(results.folders, results.manifests, strict=True):
+        with contextlib.suppress(InputError):
+            if way := f"../../{TASKS}" if manifest.frozen else manifest.own_tasks:
+                yield tasks_under(folder.path.resolve() / way)
+
+
+def _is(task: Path | None, digest: str) -> bool:
+    with contextlib.suppress(InputError):
+        return task is not None and task_digest(task) == digest
+    return False
+
+
+def _copy_task(task: Path, target: Path, digest: str) -> bool:
+    """Its data may lie beside its folder, as long as the copy stays among the study's tasks."""
+    files = [file for file in task_files(task) if file.is_file() and file.is_relative_to(task)]
+    copies = {Path(os.path.normpath(target / file.relative_to(task))): file for file in files}
+    if not all(copy.is_relative_to(target.parent) for copy in copies):
+        return False
+    for copy, file in copies.items():
+        _copy(file, copy)
+    return _is(target, digest)
+
+
+def _copy(file: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(file, target)

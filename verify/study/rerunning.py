@@ -1,0 +1,50 @@
+"""Run a study's workflows again, as they were run then, and see which verdicts move."""
+
+import dataclasses
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.verify.read.workflow import source_digest
+from causalverify.verify.report.comparison import Comparison, compare_runs
+from causalverify.verify.run import Options, verify
+from causalverify.verify.run.verification import Progress
+from causalverify.verify.store import RunFolder
+from causalverify.verify.study.record import Study
+
+
+def rerun(
+    study: Study, options: Options | None = None, progress: Progress = lambda done, total: None
+) -> Iterator[tuple[str, Comparison]]:
+    """By run. `options` say where scripts run; seeds, rule, limits and data are the study's. It is not written to."""
+    study.check()
+    options = options or Options()
+    folders = [RunFolder(path) for path in study.runs]
+    settings = [_as_frozen(folder, options, study) for folder in folders]
+    for folder, setting in zip(folders, settings, strict=True):
+        with tempfile.TemporaryDirectory() as scratch:
+            again = verify(folder.replies.path, dataclasses.replace(setting, out=Path(scratch)), progress)
+            yield folder.path.name, compare_runs(folder, again.folder)
+
+
+def _as_frozen(folder: RunFolder, options: Options, study: Study) -> Options:
+    manifest, real_data = folder.manifest(), False
+    if manifest.salted and not options.salt:
+        raise InputError(f"{folder.path} has private draws; give its --salt")
+    for verdict in folder.checked_verdicts():
+        real_data |= bool(verdict.pair and verdict.pair.data == "real")
+        if source_digest(folder.replies.source(verdict)) != manifest.workflows[verdict.workflow]:
+            remedy = "verify the replies again, and freeze that run"
+            raise InputError(f"{folder.path} does not hold the reply {verdict.workflow!r}; {remedy}")
+    return dataclasses.replace(
+        options,
+        tasks=options.tasks or study.tasks,
+        seeds=manifest.seeds,
+        rule=manifest.rule,
+        limits=manifest.limits,
+        cold=bool(manifest.sandbox and manifest.sandbox.cold),
+        salt=options.salt if manifest.salted else "",
+        real_data=real_data,
+        hidden=(*options.hidden, study.path),
+    )
