@@ -82,8 +82,16 @@ def test_csv_has_one_number_in_each_cell():
     ]
     frame = pd.read_csv(io.StringIO(FORMATS["csv"](Table("t", "", "", columns, rows))), index_col="model")
     assert frame.loc["m"].to_dict() == {
-        "own_seeds": 0.333333, "own_seeds_low": 0.06, "own_seeds_high": 0.79, "own_seeds_count": 1,
-        "own_seeds_total": 3, "gain": -0.5, "gain_low": -1, "gain_high": 0, "gain_total": 10, "p": 0.25,
+        "own_seeds": 0.333333,
+        "own_seeds_low": 0.06,
+        "own_seeds_high": 0.79,
+        "own_seeds_count": 1,
+        "own_seeds_total": 3,
+        "gain": -0.5,
+        "gain_low": -1,
+        "gain_high": 0,
+        "gain_total": 10,
+        "p": 0.25,
     }
     assert frame.loc["n"].dropna().to_dict() == {"own_seeds_count": 0, "own_seeds_total": 0, "gain_total": 0}
 

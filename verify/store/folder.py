@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -80,8 +81,15 @@ class RunFolder:
         return _load(Observation, self._of(workflow) / "runs.json")
 
     def script(self, workflow: str, language: str) -> str | None:
-        with contextlib.suppress(OSError, KeyError):
-            return (self._of(workflow) / _SCRIPTS[language]).read_text(encoding="utf-8", errors="replace")
+        return self.text(self._of(workflow) / _SCRIPTS[language]) if language in _SCRIPTS else None
+
+    def holds(self, file: Path) -> bool:
+        """A link in someone else's run must not bring a file of this machine into a report or a study."""
+        return os.path.isfile(file) and Path(os.path.realpath(file)).is_relative_to(os.path.realpath(self.path))
+
+    def text(self, file: Path) -> str | None:
+        with contextlib.suppress(OSError):
+            return decode(file.read_bytes()).lstrip("\ufeff") if self.holds(file) else None
         return None
 
     def evidence(self, workflow: str) -> list[Path]:

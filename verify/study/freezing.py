@@ -96,7 +96,7 @@ def _copy_run(folder: RunFolder, manifest: Manifest, copy: RunFolder) -> int:
         source = folder.replies.source(verdict)
         lost += source_digest(source) != manifest.workflows[verdict.workflow]
         for file in (*source_files(source), *folder.evidence(verdict.workflow)):
-            if file.is_file() and not file.is_symlink():
+            if folder.holds(file):
                 _copy(file, copy.path / file.relative_to(folder.path))
     changes = {"verdicts_sha256": copy.save_verdicts(folder.checked_verdicts()), "own_tasks": None, "frozen": True}
     copy.save_manifest(manifest.model_copy(update=changes))

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from causalverify import InputError
+from causalverify.scenarios.catalogue import find_tasks
+from causalverify.scenarios.task import task_digest
 from causalverify.verify.read.workflow import source_digest
 from causalverify.verify.report.comparison import Comparison, compare_runs
 from causalverify.verify.run import Options, verify
+from causalverify.verify.run.tasks import prepare
 from causalverify.verify.run.verification import Progress
-from causalverify.verify.store import RunFolder
+from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.study.record import Study
 
 
@@ -37,7 +40,7 @@ def _as_frozen(folder: RunFolder, options: Options, study: Study) -> Options:
         if source_digest(folder.replies.source(verdict)) != manifest.workflows[verdict.workflow]:
             remedy = "verify the replies again, and freeze that run"
             raise InputError(f"{folder.path} does not hold the reply {verdict.workflow!r}; {remedy}")
-    return dataclasses.replace(
+    options = dataclasses.replace(
         options,
         tasks=options.tasks or study.tasks,
         seeds=manifest.seeds,
@@ -48,3 +51,16 @@ def _as_frozen(folder: RunFolder, options: Options, study: Study) -> Options:
         real_data=real_data,
         hidden=(*options.hidden, study.path),
     )
+    if manifest.salted and _draws_other_seeds(manifest, options):
+        raise InputError(f"{folder.path} was verified with another --salt; give that one")
+    return options
+
+
+def _draws_other_seeds(manifest: Manifest, options: Options) -> bool:
+    """One task that is still the same is enough to tell."""
+    folders = find_tasks(options.tasks)
+    for name, entry in manifest.tasks.items():
+        if len(entry.draws) > 1 and name in folders and task_digest(folders[name]) == entry.sha256:
+            seeds = {draw.seed for draw in prepare(folders[name], options).entry.draws[1:]}
+            return seeds.isdisjoint(draw.seed for draw in entry.draws[1:])
+    return False

@@ -1,6 +1,6 @@
 // The filters, the grid and the list. Only a page of each is ever drawn, so the size of a run does not matter.
 const PER_PAGE = 20;
-const PER_CELL = 6;
+const PER_CELL = 3;
 const failed = (code) => code === "f" || code === "u";
 const OUTCOMES = new Map([
   ["recovered", (marks) => marks[3] === "p"],
@@ -70,8 +70,8 @@ function grid(chosen) {
 
 function list(chosen) {
   const name = (each) => element("button", { class: "link", click: () => show(each) }, each.name);
-  const line = (each) => [marksOf(each), name(each), each.causes.join(", ")];
-  paged(byId("list"), chosen, "Workflows", (some) => table(["layers", "workflow", "cause"], some.map(line)));
+  const line = (each) => [marksOf(each), [name(each), element("small", {}, each.causes.join(", "))]];
+  paged(byId("list"), chosen, "Workflows", (some) => table(["layers", "workflow and cause"], some.map(line)));
 }
 
 function refresh() {

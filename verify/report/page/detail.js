@@ -54,8 +54,12 @@ function results({ draws, recovery }) {
 }
 
 function design(fields) {
-  const rows = fields.map(([name, field]) => [mark(field.passed ? "p" : "f"), name, field.declared, field.expected, field.reason]);
-  return [element("h3", {}, "Design, field by field"), table(["", "field", "declared", "expected", "note"], rows)];
+  const rows = fields.map(([name, field]) => [
+    [mark(field.passed ? "p" : "f"), ` ${name}`],
+    field.declared,
+    [field.expected, element("small", {}, field.reason)],
+  ]);
+  return [element("h3", {}, "Design, field by field"), table(["field", "declared", "expected"], rows)];
 }
 
 dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", "#workflows"));

@@ -1,5 +1,7 @@
 // Draws differ in scale, so each result is shown relative to its own reference.
 const PLOT = { width: 420, height: 170, left: 44, right: 8, top: 10, bottom: 24 };
+const GAP_SCALES = [1, 2, 4, 8, 12];
+const RATIO_SCALES = [2, 4, 10].map(Math.log);
 
 const drawName = (number) => (number ? `draw ${number}` : "own");
 
@@ -9,15 +11,15 @@ function plots(draws) {
   const ratios = draws.map((draw) => (draw.se > 0 && draw.reference_se > 0 ? Math.log(draw.se / draw.reference_se) : null));
   const percent = (gap) => 100 * gap * draws[0].unit / Math.abs(draws[0].reference_estimate);
   const estimates = hasErrors
-    ? plot("Estimate minus reference, in reference standard errors", gaps, settings.band, 12, (gap) => gap)
-    : plot("Estimate minus reference, in percent of the reference", gaps, settings.band, 12, percent);
-  const errors = () => plot("Standard error over the reference's", ratios, Math.log(settings.bandOfErrors[1]), 2.3, Math.exp);
+    ? plot("Estimate minus reference, in reference standard errors", gaps, settings.band, GAP_SCALES, (gap) => gap)
+    : plot("Estimate minus reference, in percent of the reference", gaps, settings.band, GAP_SCALES, percent);
+  const errors = () => plot("Standard error over the reference's", ratios, Math.log(settings.bandOfErrors[1]), RATIO_SCALES, Math.exp);
   return element("div", { class: "plots" }, estimates, hasErrors && errors());
 }
 
-function plot(title, values, band, furthest, unit) {
+function plot(title, values, band, scales, unit) {
   const { width, height, left, right, top, bottom } = PLOT;
-  const reach = Math.min(furthest, values.reduce((most, value) => Math.max(most, 1.1 * Math.abs(value || 0)), 2 * band));
+  const reach = scales.find((scale) => values.every((value) => Math.abs(value || 0) < scale)) ?? scales.at(-1);
   const x = (number) => left + ((number + 0.5) / values.length) * (width - left - right);
   const y = (value) => top + ((reach - Math.max(-reach, Math.min(reach, value))) / (2 * reach)) * (height - top - bottom);
   const label = (text, attributes) => element("text", { "text-anchor": "middle", ...attributes }, text);

@@ -1,17 +1,13 @@
 """The page's data: a short entry for each workflow, and its details in packed chunks that are opened on demand."""
 
 import base64
-import contextlib
 import gzip
 import itertools
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from causalverify.references.analysis import yardstick
-from causalverify.scenarios.text import decode
-from causalverify.verify.read.workflow import bounded_bytes
 from causalverify.verify.report.explanation import circumstances, telling_draw
 from causalverify.verify.report.results import Results
 from causalverify.verify.report.rows import Row
@@ -24,7 +20,6 @@ PER_CHUNK = 50
 
 _LONGEST_TEXT = 100_000
 _MARKS = {True: "p", False: "f", "undeclared": "u", "harness": "h", "not_applicable": "n"}
-_GAPS = {"cut off": "left out: cut off", "provider": "left out: provider", "harness": "left out: harness"}
 
 
 class Workflows:
@@ -33,7 +28,7 @@ class Workflows:
 
     def index(self) -> Iterator[list[str]]:
         for row in self._results.rows:
-            causes = [_GAPS[gap]] if (gap := gap_of(row)) else row.causes
+            causes = [f"left out: {gap}"] if (gap := gap_of(row)) else row.causes
             marks = "".join(_MARKS[mark] for mark in row.marks)
             names = row.workflow, *row.respondent, row.task, row.entry.method, row.entry.kind, marks, *causes
             yield list(map(escaped, names))
@@ -69,7 +64,7 @@ def _texts(verdict: Verdict, folder: RunFolder) -> Iterator[tuple[str, str | Non
     if not source.path.exists() and not (verdict.reply and verdict.reply.status == "provider_error"):
         yield "Reply", "This run does not hold the reply. The same `causalverify verify` adds it."
     if source.path.suffix.lower() in (".md", ".txt") or not seen:
-        yield "Reply", _text(source.path)
+        yield "Reply", folder.text(source.path)
     if seen and seen.runs:
         draw = telling_draw(seen)
         run, where = seen.runs[draw], f" on hidden draw {draw}" * bool(draw)
@@ -77,16 +72,9 @@ def _texts(verdict: Verdict, folder: RunFolder) -> Iterator[tuple[str, str | Non
         yield f"Output{where}", run.stdout
         yield f"Errors and warnings{where}", run.stderr
         yield f"result.json{where}", run.result_file
-    yield "Declared design", _text(source.design_path)
-    yield "Reply with the committed design", _text(source.exchange.reply_file("design"))
-    yield "Prompt", _text(source.exchange.prompt_file("repair" if verdict.round else "answer"))
-
-
-def _text(path: Path) -> str | None:
-    # A link in someone else's run must not put a file of this machine on the page.
-    with contextlib.suppress(OSError):
-        return None if path.is_symlink() else decode(bounded_bytes(path)).lstrip("\ufeff")
-    return None
+    yield "Declared design", folder.text(source.design_path)
+    yield "Reply with the committed design", folder.text(source.exchange.reply_file("design"))
+    yield "Prompt", folder.text(source.exchange.prompt_file("repair" if verdict.round else "answer"))
 
 
 def _as_shown(value: Any) -> Any:

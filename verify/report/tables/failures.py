@@ -72,7 +72,7 @@ def left_out(results: Results) -> Table:
             *who,
             len(rows),
             len(judged(rows)),
-            sum(row.mark("recovery") == "not_applicable" for row in rows),
+            sum(row.recovered is None and not gap_of(row) for row in rows),
             *(_unjudged(rows, gap) for gap in ("cut off", "provider", "harness")),
             sum(row.delivery == "cut_off" for row in judged(rows)),
             None if rows[0].round else len(asked[who[1]] - answered[who]),
@@ -80,7 +80,7 @@ def left_out(results: Results) -> Table:
         for who, rows in groups.items()
     ]
     note = (
-        "For recovery, each workflow is judged, not applicable, or left out: cut off at the token limit, lost to a "
+        "Each workflow is judged on recovery, has none to judge, or is left out: cut off at the token limit, lost to a "
         "provider's error or filter, or to a gap in the harness. A cut-off reply is judged where more text could not "
         "have helped. Missing counts tasks that only other models answered in that arm."
     )
@@ -97,8 +97,8 @@ def by_cause(rows: Sequence[Row]) -> Iterator[tuple[str, Cell, Cell]]:
 
 
 def gap_of(row: Row) -> str | None:
-    """Why recovery could not be judged."""
-    return _GAPS.get(row.delivery or "", "harness") if row.mark("recovery") == "harness" else None
+    """Why recovery could not be judged or, on a task without it, why another layer could not."""
+    return _GAPS.get(row.delivery or "", "harness") if row.recovered is None and "harness" in row.marks else None
 
 
 def _ran(results: Results) -> list[Row]:
