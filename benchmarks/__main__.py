@@ -10,6 +10,7 @@ from pathlib import Path
 import containers
 import directory
 import per_run
+import reports
 import start_up
 import warm_r
 
@@ -22,6 +23,7 @@ PARTS = {
     "docker": containers.measure,
     "r": warm_r.measure,
     "memory": directory.measure_memory,
+    "report": reports.measure,
 }
 
 
