@@ -19,7 +19,6 @@ from support import invoke
 
 from causalverify.verify.report.formats import FORMATS
 from causalverify.verify.report.formats.cells import text_of
-from causalverify.verify.report.output import FIGURE_NAMES
 from causalverify.verify.report.statistics.rates import Difference, Rate
 from causalverify.verify.report.tables import Table
 from causalverify.verify.report.terminal import escaped
@@ -32,6 +31,7 @@ HOSTILE = [
     "[1cm]*",
     "\x1b[31m模型 é \u202e",
 ]
+FIGURE_NAMES = ("profile", "cascade", "paired", "tolerance", "calibration")
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 TEXT = st.lists(
     st.sampled_from([*"aZ1 _*`|\\[]()<>&;#!~$@:=+-\"',.\n\t\r\x00é\u2028", "www", "&amp;", "http://x"])
@@ -96,6 +96,11 @@ def test_csv_has_one_number_in_each_cell():
     assert frame.loc["n"].dropna().to_dict() == {"own_seeds_count": 0, "own_seeds_total": 0, "gain_total": 0}
 
 
+def test_a_small_p_is_not_shown_as_zero():
+    table = Table("t", "", "", {"p": float}, [(2.5e-9,)])
+    assert all("2.5e-09" in FORMATS[form](table) for form in ("csv", "md"))
+
+
 def test_nearly_all_is_not_shown_as_all():
     assert text_of(Rate(9999, 10000, 0.9994, 0.99998)) == "99.9% (9999/10000) [99.9, 99.9]"
     assert text_of(Rate(20, 20, 0.839, 1.0)) == "100.0% (20/20) [83.9, 100.0]"
@@ -116,7 +121,7 @@ def test_latex_sets_every_table_and_obeys_no_name(report, tmp_path):
     empty = write_run(tmp_path / "empty", [verdict("m/t", "not_applicable")])
     tables = [file.read_text(encoding="ascii") for file in sorted(report.glob("tables/*.tex"))]
     body = "\\clearpage\n".join([*tables, invoke("report", empty, "--table", "repair", "--format", "tex").stdout])
-    start = r"\documentclass{article}\usepackage[margin=1in]{geometry}\usepackage{booktabs,graphicx,longtable}"
+    start = r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}"
     (tmp_path / "all.tex").write_text(f"{start}\\begin{{document}}\n{body}\\end{{document}}")
     (tmp_path / "secret.tex").write_text("OBEYED")
     done = subprocess.run(

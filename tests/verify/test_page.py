@@ -70,7 +70,7 @@ def test_the_charts_show_the_rates_without_javascript(visit, report):
     page = visit(report, java_script_enabled=False)
     bad = page.locator("#profile .line", has_text="bad")
     assert bad.locator(".figure").all_inner_texts() == ["50.0% (1/2)", "0.0% (0/2)", "50.0% (1/2)", "0.0% (0/2)"]
-    assert "1 not judged" in bad.inner_text()
+    assert "1 not fully judged" in bad.inner_text()
     fill, track = (bad.locator(part).first.bounding_box()["width"] for part in (".fill", ".track"))
     assert fill / track == pytest.approx(0.5, abs=0.01)
     steps = page.locator("#cascade .line", has_text="bad").locator(".figure").all_inner_texts()

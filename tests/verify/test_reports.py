@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 from made_runs import WRONG, counts, lines_of, verdict, write_run
-from support import invoke, verdicts
+from support import invoke, verdicts, write_files
 
 from causalverify.sandbox.job import Outcome
+from causalverify.verify.read.discovery import discover
 from causalverify.verify.read.observation import observed
 from causalverify.verify.report.results import read_results
 from causalverify.verify.store import RunFolder
@@ -48,10 +49,38 @@ def test_tables_can_be_printed_in_place_of_written(run):
 
 
 def test_a_run_that_cannot_be_written_to_is_still_printed(run):
-    (run / "report.html").mkdir()
+    (run / "tables").write_text("In the way.")
     done = invoke("report", run)
-    assert (done.exit_code, "m/b.md" in done.stdout, "give --out" in done.stderr) == (0, True, True)
+    assert (done.exit_code, "m/b.md" in done.stdout, "No report was written" in done.stderr) == (0, True, True)
     assert invoke("report", run, "--out", run).exit_code == 2
+
+
+def test_a_report_touches_only_its_own_files(run, tmp_path):
+    paper = write_files(tmp_path / "paper", {"figures/paired.pdf": "mine", "tables/profile.tex": "mine"})
+    done = invoke("report", run, "--out", paper)
+    assert (done.exit_code, "profile.tex is not from an earlier report" in done.stderr) == (2, True)
+    assert (paper / "tables/profile.tex").rename(paper / "tables/mine.tex").read_text() == "mine"
+    invoke("report", run, "--out", paper)
+    assert (paper / "figures/cascade.svg").exists()
+    invoke("report", write_run(tmp_path / "text", [verdict("m/a", "not_applicable")]), "--out", paper)
+    assert sorted(file.name for file in paper.glob("figures/*")) == ["paired.pdf", "profile.pdf", "profile.svg"]
+    write_files(tmp_path, {"m/a.md": ""})
+    assert [each.identity.workflow for each in discover(tmp_path, ()).sources] == ["m/a.md"]
+
+
+def test_a_report_can_keep_some_models(tmp_path):
+    run = write_run(tmp_path, [verdict("m1/a"), verdict("m2/a", [WRONG]), verdict("pilot/b")])
+    assert "No rows" in invoke("report", run, "--table", "proxies").stdout
+    assert "| m2 | 0.0% (0/1)" in invoke("report", run, "--table", "proxies", "--model", "m*").stdout
+    assert "nearest is 'pilot'" in invoke("report", run, "--model", "pilots").stderr
+
+
+def test_the_terminal_keeps_real_data_apart_and_tables_own_up_to_unlike_runs(run, tmp_path):
+    twin, real = (write_run(tmp_path / data, [verdict("m/p", pair={"data": data})]) for data in ("twin", "real"))
+    assert "m (real data)" in invoke("report", twin, real, "--out", tmp_path / "out").stdout
+    for task, is_unlike in (("a", True), ("z", False)):
+        other = write_run(tmp_path / task, [verdict(f"n/{task}")], seeds=1)
+        assert ("different numbers of data" in invoke("report", run, other, "--table", "profile").stdout) == is_unlike
 
 
 def _lines(change):
@@ -89,7 +118,7 @@ def test_a_run_that_passed_through_windows_is_not_damaged(run):
 
 def test_a_stopped_run_says_so_and_is_not_frozen(tmp_path):
     run = write_run(tmp_path / "run", [verdict("m/a")], finished=False)
-    assert "stopped early" in invoke("report", run, "--table", "profile").stderr
+    assert "stopped early" in invoke("report", run, "--table", "profile").stdout
     assert "stopped early" in invoke("report", run).stdout and "stopped early" in (run / "report.html").read_text()
     assert "stopped early" in invoke("freeze", run, tmp_path / "study").stderr
 

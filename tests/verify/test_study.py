@@ -27,7 +27,8 @@ from causalverify.verify.study import Study
 
 ROOT = Path(__file__).parents[2]
 QUOTES = """Before `<!-- study: shown as code -->`.
-It recovers <!-- study: profile; bad; own design; recovery -->all<!-- /study --> of them.
+It recovers <!--study: profile; bad; own
+design; recovery-->all<!-- /study --> of them.
 
 <!-- study: cascade --><!-- /study -->
 """
@@ -110,13 +111,14 @@ def test_check_names_each_difference(study, name, content, message):
         assert contents(study) == before
 
 
-def test_figures_from_another_matplotlib_are_not_held_against_a_study(study):
-    record = json.loads((study / "study.json").read_text())
-    write_files(study, {"study.json": json.dumps(record | {"drawn_by": "matplotlib 9"}), "figures/profile.svg": ""})
+def test_figures_from_another_matplotlib_only_have_to_be_there(study):
+    before = contents(study)
+    write_files(study, {"figures/drawn-by": "matplotlib 9", "figures/profile.svg": ""})
     done = invoke("recompute", study, "--check")
-    assert (done.exit_code, "figures are not checked" in done.stdout) == (0, True)
-    invoke("recompute", study)
-    assert json.loads((study / "study.json").read_text()) == record
+    assert (done.exit_code, "were not compared" in done.stdout) == (0, True)
+    (study / "figures/profile.svg").unlink()
+    assert invoke("recompute", study, "--check").exit_code == 1
+    assert invoke("recompute", study).exit_code == 0 and contents(study) == before
 
 
 @pytest.mark.parametrize(
@@ -129,10 +131,10 @@ def test_a_newer_or_damaged_record_gets_a_message(study, text, message):
 
 
 def test_quoted_figures_are_checked_and_rewritten(study, tmp_path):
-    page = write_files(tmp_path, {"paper.md": QUOTES}) / "paper.md"
+    (page := tmp_path / "paper.md").symlink_to(write_files(tmp_path, {"real.md": QUOTES}) / "real.md")
     done = invoke("recompute", study, "--check", "--quoted-in", page)
     assert (done.exit_code, "paper.md quotes other figures" in done.stdout, page.read_text()) == (1, True, QUOTES)
-    invoke("recompute", study, "--quoted-in", page)
+    assert invoke("recompute", study, "--quoted-in", page).exit_code == 0 and page.is_symlink()
     assert "-->0.0% (0/1) [0.0, 79.3]<!-- /study --> of them." in page.read_text()
     assert "\n| good | own design, real data | 1 |" in page.read_text() and page.read_text().startswith(QUOTES[:50])
     assert invoke("recompute", study, "--check", "--quoted-in", page).exit_code == 0
@@ -145,11 +147,12 @@ def test_quoted_figures_are_checked_and_rewritten(study, tmp_path):
         ("<!-- study: profile; good; recovery --><!-- /study -->", "2 rows start so"),
         ("<!-- study: profile; bad; recovered --><!-- /study -->", "the columns there are"),
         ("<!-- study: profile --> Prose that must stay. <!-- study: cascade --><!-- /study -->", "never closed"),
+        ("<!-- stduy: profile -->99%<!-- /study -->", "line 1 ends a quote"),
     ],
 )
 def test_a_quote_that_cannot_be_followed_changes_nothing(study, tmp_path, quote, message):
     page = write_files(tmp_path, {"paper.md": quote}) / "paper.md"
-    done = invoke("recompute", study, "--check", "--quoted-in", page)
+    done = invoke("recompute", study, "--quoted-in", page)
     assert (done.exit_code, message in done.stderr, page.read_text()) == (2, True, quote)
 
 
@@ -169,6 +172,7 @@ def test_a_study_is_never_written_over(study, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before, run = contents(study), study / "runs/run"
     assert "never overwritten" in invoke("freeze", run, study).stderr
+    assert invoke("report", run, "--out", study).exit_code == 2
     assert "frozen study" in invoke("verify", run / "replies", "--tasks", study / "tasks", "--out", run).stderr
     assert [invoke("report", each).exit_code for each in (study, run)] == [0, 0] and (
         tmp_path / "report/report.html"
@@ -193,21 +197,35 @@ def test_tasks_that_have_moved_can_be_named(tmp_path):
         tmp_path / "run",
     )
     moved = (tmp_path / "tasks").rename(tmp_path / "moved")
-    assert "no longer as they were run: trial" in invoke("freeze", tmp_path / "run", tmp_path / "a").stdout
+    assert "lie elsewhere: trial" in invoke("freeze", tmp_path / "run", tmp_path / "a").stdout
     assert invoke("recompute", tmp_path / "a", "--rerun").exit_code == 3
     assert invoke("recompute", tmp_path / "a", "--rerun", "--tasks", moved).exit_code == 0
     invoke("freeze", tmp_path / "run", tmp_path / "b", "--tasks", moved)
     assert invoke("recompute", tmp_path / "b", "--rerun").exit_code == 0
 
 
-def test_the_copy_of_a_reply_follows_the_original(tmp_path):
+def test_data_that_cannot_travel_is_owned_up_to(tmp_path):
+    experiment().to_csv(tmp_path / "data.csv", index=False)
+    write_task(tmp_path / "tasks/trial", None, EXPERIMENT, data=str(tmp_path / "data.csv"))
+    folder = write_files(tmp_path / "m", {"trial.md": "No code."})
+    invoke("verify", folder, "--tasks", tmp_path / "tasks", "--out", tmp_path / "run")
+    said = invoke("freeze", tmp_path / "run", tmp_path / "study").stdout
+    assert "lie elsewhere: trial" in said and "with their data" not in said
+
+
+def test_the_copy_of_a_reply_follows_the_original_and_what_is_lost_comes_back(tmp_path):
     write_task(tmp_path / "tasks/trial", None, EXPERIMENT)
     folder = write_files(
         tmp_path / "m", {"trial.py": "1", "trial.design.json": "{}", "trial.ask/answer.prompt.txt": "?"}
     )
-    for change in (lambda: None, (folder / "trial.design.json").unlink, lambda: shutil.rmtree(folder / "trial.ask")):
+    losses = (
+        lambda: shutil.rmtree(tmp_path / "run/replies"),
+        lambda: (tmp_path / "run/tasks/trial.json").write_text(""),
+    )
+    edits = ((folder / "trial.design.json").unlink, lambda: shutil.rmtree(folder / "trial.ask"))
+    for change in (lambda: None, *losses, *edits):
         change()
-        invoke("verify", folder, "--tasks", tmp_path / "tasks", "--out", tmp_path / "run")
+        assert "To browse" in invoke("verify", folder, "--tasks", tmp_path / "tasks", "--out", tmp_path / "run").stdout
         assert contents(tmp_path / "run/replies") == contents(folder)
 
 

@@ -148,6 +148,20 @@ def test_the_arms_are_compared_on_the_same_pairs_over_seeds(paired):
     assert failing == [("claude-9", "two_step_se", "q"), ("other", "crashed", "p")]
 
 
+def test_samples_are_averaged_and_a_cut_off_design_is_no_test_of_a_design(tmp_path):
+    own = [*(verdict(f"m/p.{sample}", pair=PAIR) for sample in range(8)), verdict("m/q", [WRONG] * 2, pair=PAIR)]
+    own += [
+        verdict("m/r", [WRONG] * 2, pair=PAIR),
+        verdict("m/s", [WRONG], named="harness", design="harness", pair=PAIR),
+    ]
+    given = [verdict(f"m/{task}.reference", [WRONG if task == "p" else RIGHT] * 2, pair=PAIR) for task in "pqrs"]
+    run = write_run(tmp_path, own + given)
+    (line,) = lines_of(run, "paired-by-model")
+    assert counts(line, "own, seeds", "reference, seeds", "own, verdicts") == [(2, 6), (4, 6), (1, 3)]
+    assert line["gain, seeds"].value == pytest.approx(1 / 3)
+    assert lines_of(run, "left-out")[0]["design not judged"] == 1
+
+
 def test_the_pairs_are_split_by_cohort_and_by_builder(paired):
     def split(name, column, **options):
         return [(line[column], line["model"]) for line in lines_of(paired, f"paired-by-{name}", **options)]

@@ -14,7 +14,7 @@ from causalverify.verify.report.output import PAGE
 from causalverify.verify.report.terminal import console, indented, plain
 from causalverify.verify.run import Options
 from causalverify.verify.study import Study, differences, freeze, recompute, rerun
-from causalverify.verify.study.recomputing import can_check_figures
+from causalverify.verify.study.recomputing import can_compare_figures
 
 
 def run_freeze(runs: Sequence[Path], path: Path, tasks: Path | None, families: dict[str, str]) -> None:
@@ -43,12 +43,12 @@ def run_recompute(path: Path, *, check: bool, rerun: bool, quoted_in: Sequence[P
 
 
 def _check(out: Console, study: Study, quoted_in: Sequence[Path]) -> int:
-    if not can_check_figures(study):
-        _say(out, f"The figures are not checked, since they were drawn by {study.record.drawn_by}.", "yellow")
     if found := differences(study, quoted_in):
         _list(out, "These do not follow from the artifacts; the same command without --check rebuilds them", found)
         return DIFFERENT
-    _say(out, f"All {len(study.record.files)} artifacts fit their hashes, and all that is made from them is the same.")
+    _say(out, f"All {len(study.record.files)} artifacts fit their hashes, and the tables follow from them.")
+    if not can_compare_figures(study):
+        _say(out, "The figures are there but were not compared, since another matplotlib drew them.", "yellow")
     return 0
 
 

@@ -29,8 +29,11 @@ _family_option = click.option(
 @click.command()
 @_runs_argument
 @click.option("--out", type=PATH, metavar="DIR", help="Where to write.  [default: RUN if it is one, or else ./report]")
-@click.option("--table", "names", metavar="NAME", multiple=True, help="Print this table, and write nothing. Repeat it.")
+@click.option(
+    "--table", "names", metavar="NAME", multiple=True, help="Print this table in place of writing files. Repeat it."
+)
 @click.option("--format", "form", type=click.Choice(["md", "csv", "tex"]), help="Print tables so.  [default: md]")
+@click.option("--model", "models", multiple=True, metavar="NAME", help="Only this model. Repeat it, or use *.")
 @_family_option
 def report(runs: tuple[Path, ...], **options: Any) -> None:
     """Write the HTML report, tables and figures of one or more RUNs or frozen studies, and print all failures."""

@@ -6,6 +6,9 @@ import time
 from pathlib import Path
 from typing import Any
 
+from rich.text import Text
+
+from causalverify import InputError
 from causalverify.sandbox import Limits
 from causalverify.verify.cli.progress import progress_bar
 from causalverify.verify.report.output import PAGE, write_report
@@ -26,7 +29,6 @@ def run_verify(path: Path, cpu_seconds: int | None, memory_mb: int | None, **giv
     started = time.monotonic()
     with progress_bar("Verifying", "Verified") as advance:
         summary = verify(path, options, advance)
-    write_report(read_results([summary.folder.path]), summary.folder.path, figures=False)
     out, run = console(), shlex.quote(str(summary.folder.path))
     print_overview(out, lambda: filter(options.selects, summary.folder.verdicts()), _MOST_LISTED)
     if skipped := summary.skipped:
@@ -35,6 +37,15 @@ def run_verify(path: Path, cpu_seconds: int | None, memory_mb: int | None, **giv
     out.print()
     counts = f"Workflows: {summary.workflows}. Scripts run: {summary.scripts_run}."
     out.print(plain(f"{counts} Time: {time.monotonic() - started:.0f} s. Stored in {run}"), soft_wrap=True)
-    out.print(plain(f"To browse it, open {summary.folder.path / PAGE}"), soft_wrap=True)
+    out.print(_reported(summary.folder.path), soft_wrap=True)
     out.print(plain(f"To explain one: causalverify show {run} WORKFLOW"), soft_wrap=True)
     return summary
+
+
+def _reported(run: Path) -> Text:
+    """The verdicts stand without a report."""
+    try:
+        write_report(read_results([run]), run, figures=False)
+    except InputError as error:
+        return plain(f"No report was written: {error}", "yellow")
+    return plain(f"To browse it, open {run / PAGE}")

@@ -37,8 +37,9 @@ def run_report(
     names: Sequence[str] = (),
     form: str | None = None,
     families: Mapping[str, str] | None = None,
+    models: Sequence[str] = (),
 ) -> None:
-    results, prints_tables = results_of([run, *more], families or {}), bool(names or form)
+    results, prints_tables = results_of([run, *more], families or {}).of_models(models), bool(names or form)
     for folder, manifest in zip(results.folders, results.manifests, strict=True):
         if not manifest.finished:
             which = folder.path if more else "This run"
@@ -49,7 +50,7 @@ def run_report(
     else:
         print_overview(console(), lambda: (verdict for _, verdict in results.verdicts()))
     if out or not prints_tables:
-        _write(results, out)
+        _write(results, out, is_whole=not models)
 
 
 def run_compare(before: Path, after: Path, *, as_json: bool) -> None:
@@ -77,15 +78,15 @@ def _print_tables(results: Results, names: Sequence[str], form: str) -> None:
     click.echo("\n".join(FORMATS[form](tables[name]) for name in names or tables).encode(), nl=False)
 
 
-def _write(results: Results, out: Path | None) -> None:
-    is_ours = len(results.folders) == 1 and not results.manifests[0].frozen
+def _write(results: Results, out: Path | None, *, is_whole: bool) -> None:
+    is_ours = is_whole and len(results.folders) == 1 and not results.manifests[0].frozen
     target = out or (results.folders[0].path if is_ours else Path("report"))
     try:
         write_report(results, target)
         said = plain(f"Wrote {target / PAGE}, with {TABLES}/ and {FIGURES}/ beside it.")
-    except InputError:
+    except InputError as error:
         if out:
             raise
         # Someone else's run can still be read.
-        said = plain(f"{target} cannot be written to; give --out for the report and the tables.", "yellow")
+        said = plain(f"No report was written: {error}", "yellow")
     console(stderr=True).print("", said, sep="\n", soft_wrap=True)

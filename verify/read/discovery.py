@@ -16,8 +16,14 @@ DESIGN_SUFFIX = ".design.json"
 
 _REFERENCE = re.compile(rf"{REFERENCE}([-_]design)?", re.IGNORECASE)
 _NOT_WORKFLOWS = frozenset({"readme", "license", "licence", "changelog", "requirements", "notes", "__init__"})
-# Folders of tasks, of runs and of libraries may lie among the models' own, which may have a manifest too.
-_MARKS_OF_OTHER_FOLDERS = (("task.toml",), ("manifest.json", "verdicts.jsonl"), ("pyvenv.cfg",))
+# Folders of tasks, runs, reports and libraries may lie among the models' own, which may have a manifest too.
+_MARKS_OF_OTHER_FOLDERS = (
+    ("task.toml",),
+    ("manifest.json", "verdicts.jsonl"),
+    ("report.html", "report.json"),
+    ("study.json", "runs"),
+    ("pyvenv.cfg",),
+)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from causalverify.verify.report.terminal import indented, plain
 from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.verdict import LAYERS, Layer, Verdict
 
-_SETTINGS = ("version", "rule", "seeds", "salted", "limits", "python", "catalogue_version")
+_SETTINGS = ("version", "rule", "seeds", "salted", "limits", "python", "catalogue_version", "finished")
 _FACTS = ("within_band", "exact", "faithful")
 
 
@@ -55,7 +55,7 @@ def compare_runs(before: RunFolder, after: RunFolder) -> Comparison:
     earlier, later = ({each.workflow: _state(each) for each in run.checked_verdicts()} for run in (before, after))
     pairs = sorted(_matched(earlier, later), key=lambda pair: pair[0].workflow)
     changes = (_change(*pair, *manifests) for pair in pairs)
-    settings = _differences(*({name: str(getattr(each, name)) for name in _SETTINGS} for each in manifests))
+    settings = _differences(*map(_settings, manifests))
     return Comparison(len(pairs), tuple(each for each in changes if each.moved), tuple(earlier), tuple(later), settings)
 
 
@@ -79,6 +79,15 @@ def print_comparison(out: Console, found: Comparison, names: tuple[str, str]) ->
             out.print("", plain(f"Only in {name}", "bold"), sep="\n")
         for workflow in workflows:
             indented(out, plain(workflow))
+
+
+def _settings(manifest: Manifest) -> dict[str, str]:
+    found = {name: str(getattr(manifest, name)) for name in _SETTINGS} | {"code": manifest.code_sha256[:12]}
+    if sandbox := manifest.sandbox:
+        found["sandbox"] = sandbox.name
+        for language, runtime in sandbox.runtimes.items():
+            found |= {language: runtime.version} | {f"{language} {name}": at for name, at in runtime.packages.items()}
+    return found
 
 
 def _state(verdict: Verdict) -> _State:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-import matplotlib
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -18,9 +17,8 @@ from causalverify.verify.report.tables.tolerance import GAPS
 from causalverify.verify.report.terminal import escaped
 from causalverify.verify.verdict import LAYERS
 
-DRAWN_BY = f"matplotlib {matplotlib.__version__}"
-
 _MOST_ROWS, _MOST_CURVES, _LONGEST_NAME = 200, 20, 60
+_ARMS = ("own, seeds", "reference, seeds", "own, verdicts", "reference, verdicts")
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
 _STYLE = {
     "font.size": 9,
@@ -117,7 +115,7 @@ def _name(line: Line, second: str = "arm") -> str:
 _FIGURES: dict[str, tuple[str, Callable[[list[Line]], Figure]]] = {
     "profile": ("profile", lambda lines: _bars(lines, LAYERS)),
     "cascade": ("cascade", lambda lines: _bars(lines, STEPS)),
-    "paired": ("paired-by-model", lambda lines: _bars(lines, ("own, seeds", "reference, seeds"), "data")),
+    "paired": ("paired-by-model", lambda lines: _bars(lines, _ARMS, "data")),
     "tolerance": ("tolerance", _tolerance),
     "calibration": ("calibration-bins", _calibration),
 }

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import Self
 
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks
@@ -13,10 +14,11 @@ from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
 from causalverify.scenarios.task import task_digest
 from causalverify.verify.read.workflow import bounded_bytes
 from causalverify.verify.report.rows import NO_SUCH_TASK, Row, row_of
+from causalverify.verify.run.options import matches
 from causalverify.verify.store import Manifest, RunFolder, TaskEntry
 from causalverify.verify.verdict import Identity, Verdict
 
-_FAMILY_OF_PROVIDER = {"anthropic": "claude", "openai": "gpt", "google": "gemini"}
+_FAMILY_OF_PROVIDER = {"anthropic": "claude", "openai": "gpt"}
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,31 @@ class Results:
                 if row := rows.get((number, verdict.workflow)):
                     yield row, verdict
 
+    def of_models(self, patterns: Sequence[str]) -> Self:
+        """With no pattern, all."""
+        models = sorted({row.model for row in self.rows})
+        for pattern in (each for each in patterns if not any(matches(model, each) for model in models)):
+            raise InputError(f"no model here is {pattern!r}; the nearest is {nearest(pattern, models)!r}")
+        chosen = {model for model in models if any(matches(model, each) for each in patterns or [model])}
+        return replace(self, rows=tuple(row for row in self.rows if row.model in chosen))
+
+    def caveats(self) -> list[str]:
+        """What a reader of any table has to know of the runs."""
+        conditions = defaultdict(set)
+        for row in self.rows:
+            conditions[row.task, row.is_real].add((self.manifests[row.run].seeds, self.manifests[row.run].limits))
+        found = {
+            "A run was stopped early, so some workflows are missing.": not all(run.finished for run in self.manifests),
+            "Replies to one task had different numbers of data sets, or different limits, and fewer data sets are "
+            "easier to pass.": any(len(each) > 1 for each in conditions.values()),
+        }
+        return [caveat for caveat, holds in found.items() if holds]
+
     def is_of_family(self, model: str, family: str) -> bool:
         """Unless its family was given, a model is of one that its name holds as a word."""
         if model in self.families:
             return self.families[model].casefold() == family.casefold()
-        words = re.findall(r"[^\W\d_]+", model.casefold())
-        words += [_FAMILY_OF_PROVIDER.get(word, word) for word in words if word != "google"]
-        wanted = re.findall(r"[^\W\d_]+", family.casefold())
-        return bool(wanted) and any(
-            set(each) <= set(words) for each in (wanted, [_FAMILY_OF_PROVIDER.get(word, word) for word in wanted])
-        )
+        return bool(_words(family)) and _words(family) <= _words(model)
 
 
 def read_results(paths: Iterable[Path], families: Mapping[str, str] | None = None) -> Results:
@@ -60,6 +77,10 @@ def read_results(paths: Iterable[Path], families: Mapping[str, str] | None = Non
     for model in sorted(set(families or ()) - set(models)):
         raise InputError(f"--family names {model!r}, which is no model here; the nearest is {nearest(model, models)!r}")
     return Results(folders, manifests, tuple(rows), dict(families or {}))
+
+
+def _words(name: str) -> set[str]:
+    return {_FAMILY_OF_PROVIDER.get(word, word) for word in re.findall(r"[^\W\d_]+", name.casefold())}
 
 
 def _with_traits(folder: RunFolder) -> Manifest:

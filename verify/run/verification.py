@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from causalverify import InputError
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.protocol import read_as_asked
-from causalverify.verify.read.workflow import Workflow
+from causalverify.verify.read.workflow import Workflow, source_digest
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
 from causalverify.verify.run.plan import Item, Plan
@@ -61,6 +61,7 @@ class _Verification:
         self._total = sum(item.selected for item in self._plan.items)
         self._done = self._unjudged = 0
         earlier = self._folder.earlier_manifest()
+        self._has_record = functools.cache(lambda task: self._folder.task(task) is not None)
         self._earlier_sandbox = earlier.sandbox if earlier else None
 
     def complete(self) -> Summary:
@@ -68,7 +69,7 @@ class _Verification:
             return self._complete()
 
     def _complete(self) -> Summary:
-        todo = [item for item in self._plan.items if item.selected and not self._kept(item, item.key)]
+        todo = [item for item in self._plan.items if item.selected and not self._is_done(item)]
         todo.sort(key=lambda item: item.source.identity.task)
         self._done = self._total - len(todo)
         self._progress(self._done, self._total)
@@ -80,6 +81,13 @@ class _Verification:
             finally:
                 self._publish(finished=self._done == self._total)
         return Summary(self._folder, self._total, self._unjudged, self._runner.scripts_run, self._plan.skipped)
+
+    def _is_done(self, item: Item) -> bool:
+        """With all that a report needs beside its verdict."""
+        identity = item.source.identity
+        if not (self._kept(item, item.key) and self._has_record(identity.task)):
+            return False
+        return source_digest(self._folder.replies.source(identity)) == item.sha256
 
     def _kept(self, item: Item, *keys: str) -> Verdict | None:
         """Nothing is started or built for a workflow outside the selection."""

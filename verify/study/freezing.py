@@ -11,13 +11,13 @@ from pathlib import Path
 
 from causalverify import InputError, __version__
 from causalverify.scenarios.catalogue import find_tasks, tasks_under
+from causalverify.scenarios.spec import FILE_NAME, read_spec
 from causalverify.scenarios.task import task_digest, task_files
 from causalverify.verify.read.workflow import source_digest, source_files
-from causalverify.verify.report.figures import DRAWN_BY
-from causalverify.verify.report.output import write_report
 from causalverify.verify.report.results import Results
 from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.store.files import UNFINISHED, inside
+from causalverify.verify.study.recomputing import recompute
 from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, results_of, write_record
 
 
@@ -63,11 +63,11 @@ def _build(results: Results, study: Path, tasks: Path | None) -> tuple[tuple[str
             gaps.append(f"{folder.path} does not hold {lost} of its replies; the same `causalverify verify` adds them")
     own, unfound = _copy_tasks(results, study / TASKS, tasks)
     if unfound:
-        gaps.append(f"these tasks are no longer as they were run: {', '.join(unfound)}; --tasks can name a copy")
+        gaps.append(f"these tasks have moved or changed, or their data lie elsewhere: {', '.join(unfound)}; see --tasks")
     (study / ".gitattributes").write_bytes(b"# Files are held by hash, so git must not change their line ends.\n* -text\n")
     files, families = hashes_under(study), dict(results.families)
-    write_record(Record(version=__version__, runs=names, families=families, drawn_by=DRAWN_BY, files=files), study)
-    write_report(Study(study).results(), study)
+    write_record(Record(version=__version__, runs=names, families=families, files=files), study)
+    recompute(Study(study))
     return own, tuple(gaps)
 
 
@@ -132,6 +132,9 @@ def _is(task: Path | None, digest: str) -> bool:
 
 def _copy_task(task: Path, target: Path, digest: str) -> bool:
     """Its data may lie beside its folder, as long as the copy stays among the study's tasks."""
+    spec = read_spec(task / FILE_NAME)
+    if isinstance(data := spec.real.data if spec.real else spec.data, str) and Path(data).is_absolute():
+        return False
     files = [file for file in task_files(task) if file.is_file() and file.is_relative_to(task)]
     copies = {Path(os.path.normpath(target / file.relative_to(task))): file for file in files}
     if not all(copy.is_relative_to(target.parent) for copy in copies):

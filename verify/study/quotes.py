@@ -14,10 +14,12 @@ from causalverify.verify.report.formats.markdown import cell_of, grid_of
 from causalverify.verify.report.tables import Table
 
 _END = "<!-- /study -->"
+_OPENS, _CLOSES = r"<!--\s*study\s*:", r"<!--\s*/\s*study\s*-->"
 # Code comes first, so that a mark which it shows as an example is passed over.
 _QUOTE = re.compile(
-    rf"^(`{{3,}}).*?^\1|`[^`\n]*`|(?P<mark><!-- study: (?P<what>[^\n>]*?) -->)(?P<rest>(?:(?!<!-- study:).)*?{_END})?",
-    re.DOTALL | re.MULTILINE,
+    rf"^(`{{3,}}).*?^\1|`[^`\n]*`|(?P<stray>{_CLOSES})"
+    rf"|(?P<mark>{_OPENS}(?P<what>[^>]*?)-->)(?:(?:(?!{_OPENS}).)*?(?P<end>{_CLOSES}))?",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
 
 
@@ -29,17 +31,21 @@ def requoted(file: Path, tables: Mapping[str, Table]) -> bytes:
         raise InputError(f"{file} cannot be read as UTF-8 ({error}); check the file that quotes the study") from None
 
     def current(found: re.Match[str]) -> str:
+        if found["stray"]:
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"{file}: line {line} ends a quote that nothing starts; write <!-- study: TABLE -->")
         if not found["mark"]:
             return found[0]
-        if not found["rest"]:
+        if not found["end"]:
             raise InputError(f"{file}: {found['mark']} is never closed; end its quote with {_END}")
         quoted = _quoted(found["what"], tables, file)
-        return found["mark"] + (quoted.replace("\n", "\r\n") if "\r\n" in text else quoted) + _END
+        return found["mark"] + (quoted.replace("\n", "\r\n") if "\r\n" in text else quoted) + found["end"]
 
     return _QUOTE.sub(current, text).encode()
 
 
 def _quoted(what: str, tables: Mapping[str, Table], file: Path) -> str:
+    what = " ".join(what.split())
     name, *labels = (part.strip() for part in what.split(";"))
     if name not in tables:
         raise InputError(f"{file} quotes the table {name!r}, which is unknown; the nearest is {nearest(name, tables)!r}")

@@ -1,54 +1,61 @@
 """Rebuild a study's tables, figures and quotes from its artifacts. Nothing runs, and no task is loaded."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from causalverify.verify.report.figures import DRAWN_BY
-from causalverify.verify.report.output import FIGURES, TABLES, derived_files, write_report
-from causalverify.verify.report.tables import tables_of
+import matplotlib
+
+from causalverify.verify.report.output import FIGURES, TABLES, derived_files, write_files
+from causalverify.verify.report.tables import Table, tables_of
 from causalverify.verify.store.files import write_bytes_atomically
 from causalverify.verify.study.quotes import requoted
-from causalverify.verify.study.record import Study, files_under, write_record
+from causalverify.verify.study.record import Study, files_under
+
+_DRAWN_BY, _OURS = f"{FIGURES}/drawn-by", f"matplotlib {matplotlib.__version__}\n".encode()
 
 
 def recompute(study: Study, quoted_in: Sequence[Path] = ()) -> list[str]:
     """Returns the files that changed."""
-    before = _derived(study)
-    tables = write_report(study.results(), study.path)
-    after = _derived(study)
-    changed = [name for name in sorted(before | after) if before.get(name) != after.get(name)]
-    if study.record.drawn_by != DRAWN_BY:
-        study.record = study.record.model_copy(update={"drawn_by": DRAWN_BY})
-        write_record(study.record, study.path)
-    for file, text in {file: requoted(file, tables) for file in quoted_in}.items():
-        if text != file.read_bytes():
-            write_bytes_atomically(file, [text])
-            changed.append(str(file))
-    return changed
+    results, before = study.results(), _stored(study)
+    tables = tables_of(results)
+    rebuilt, texts = _rebuilt(tables), {file: requoted(file, tables) for file in quoted_in}
+    write_files(results, tables, rebuilt, study.path)
+    stale = [file for file, text in texts.items() if text != file.read_bytes()]
+    for file in stale:
+        target, mode = file.resolve(), file.stat().st_mode
+        write_bytes_atomically(target, [texts[file]])
+        target.chmod(mode)
+    return [*(name for name in sorted(rebuilt) if before.get(name) != rebuilt[name]), *map(str, stale)]
 
 
 def differences(study: Study, quoted_in: Sequence[Path] = ()) -> list[str]:
     """All that is not as the artifacts give it. Nothing is written."""
     if faults := study.faults():
         return faults
-    tables, figures = tables_of(study.results()), can_check_figures(study)
-    stored = {name: content for name, content in _derived(study).items() if figures or name.startswith(TABLES)}
-    rebuilt = dict(derived_files(tables, figures=figures))
-    found = [
-        f"{name} {'is missing' if name not in stored else 'differs' if name in rebuilt else 'is not from the study'}"
-        for name in sorted(stored | rebuilt)
-        if stored.get(name) != rebuilt.get(name)
+    tables, stored = tables_of(study.results()), _stored(study)
+    rebuilt = _rebuilt(tables)
+    if not can_compare_figures(study):
+        stored |= {name: rebuilt[name] for name in stored.keys() & rebuilt.keys() if name.startswith(FIGURES)}
+    found = [f"{name} is not from the study; move it elsewhere" for name in sorted(stored.keys() - rebuilt.keys())]
+    found += [
+        f"{name} {'differs' if name in stored else 'is missing'}"
+        for name in sorted(rebuilt)
+        if stored.get(name) != rebuilt[name]
     ]
     return found + [f"{file} quotes other figures" for file in quoted_in if requoted(file, tables) != file.read_bytes()]
 
 
-def can_check_figures(study: Study) -> bool:
+def can_compare_figures(study: Study) -> bool:
     """Another matplotlib draws the same numbers in other bytes."""
-    return study.record.drawn_by == DRAWN_BY
+    return _stored(study).get(_DRAWN_BY, _OURS) == _OURS
 
 
-def _derived(study: Study) -> dict[str, bytes]:
+def _rebuilt(tables: Mapping[str, Table]) -> dict[str, bytes]:
+    return dict(derived_files(tables)) | {_DRAWN_BY: _OURS}
+
+
+def _stored(study: Study) -> dict[str, bytes]:
     contents = {}
     for name in (name for part in (TABLES, FIGURES) for name in files_under(study.path, part)):
         with contextlib.suppress(OSError):

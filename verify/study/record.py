@@ -20,13 +20,12 @@ _MOST_NAMED = 5
 
 
 class Record(Stored):
-    """`files` has the hash of every artifact. `drawn_by` made the figures."""
+    """`files` has the hash of every artifact."""
 
     format_version: int = FORMAT_VERSION
     version: str
     runs: tuple[str, ...] = Field(min_length=1)
     families: dict[str, str] = Field(default_factory=dict)
-    drawn_by: str
     files: dict[str, str]
 
 

@@ -8,6 +8,8 @@ from causalverify.verify.report.tables.table import Cell, Table
 
 _ROWS_ON_A_PAGE = 24
 _WIDEST = 45  # characters, beyond which a column of text wraps
+# A long table cannot be scaled, so a wide one spreads into both margins.
+_SMALL_AND_CENTRED = r"\begingroup\tiny\tabcolsep=2pt\LTleft=0pt plus 1fill minus 1fill\relax\LTright=\LTleft"
 _NAMED = {
     "\\": "textbackslash",
     "~": "textasciitilde",
@@ -31,7 +33,7 @@ def as_latex(table: Table) -> str:
     head = [r"\toprule", _line(_stacked(*_text(name).split(" ", 1)) for name in table.columns), r"\midrule"]
     body = [*(_line(map(_cell, row)) for row in table.rows), r"\bottomrule"]
     if len(table.rows) > _ROWS_ON_A_PAGE:
-        start = [r"\begingroup\tiny\setlength{\tabcolsep}{2pt}", rf"\begin{{longtable}}{{{columns}}}", rf"{caption}\\"]
+        start = [_SMALL_AND_CENTRED, rf"\begin{{longtable}}{{{columns}}}", rf"{caption}\\"]
         lines = [*start, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}", r"\endgroup"]
     else:
         shrunk = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"

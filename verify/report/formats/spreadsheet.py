@@ -30,9 +30,15 @@ def _header(name: str, part: str) -> str:
     return "_".join([*words, part] if part not in ("", "value") else words)
 
 
+def _rounded(value: float | None) -> float | None:
+    return value and round(value, 10)
+
+
 def _fields(cell: Cell) -> list[str]:
     if isinstance(cell, Rate | Difference):
-        return [field for part in _PARTS[type(cell)] for field in _fields(getattr(cell, part))]
+        return [field for part in _PARTS[type(cell)] for field in _fields(_rounded(getattr(cell, part)))]
     if isinstance(cell, str):
         return [_FORMULA.sub(r"\1'", escaped(cell))]
+    if cell and 0 < cell < 1e-4:  # a p-value
+        return [f"{cell:.3g}"]
     return ["" if cell is None else fixed(cell, 6).rstrip("0").rstrip(".")]

@@ -14,7 +14,6 @@ from causalverify.verify.report.page.workflows import PER_CHUNK, Workflows
 from causalverify.verify.report.results import Results
 from causalverify.verify.report.rows import STEPS
 from causalverify.verify.report.tables import Table
-from causalverify.verify.report.tables.failures import gap_of
 from causalverify.verify.report.terminal import escaped
 from causalverify.verify.score.equality import BAND_ESTIMATE, BAND_SE
 from causalverify.verify.verdict import LAYERS
@@ -42,7 +41,7 @@ def page_of(results: Results, tables: Mapping[str, Table]) -> Iterator[str]:
         ],
         models=len({row.model for row in results.rows}),
         tasks=len({row.task for row in results.rows}),
-        unjudged=Counter(row.respondent for row in results.rows if gap_of(row)),
+        unjudged=Counter(row.respondent for row in results.rows if "harness" in row.marks),
         tables=tables,
         most_rows=_MOST_ROWS,
         workflows=Workflows(results),

@@ -1,5 +1,7 @@
 """Every table. One is a function from results to a `Table`, listed here."""
 
+from dataclasses import replace
+
 from causalverify.verify.report.results import Results
 from causalverify.verify.report.tables import attempts, confidence, failures, layers, models, paired, tolerance
 from causalverify.verify.report.tables.table import Table
@@ -35,4 +37,5 @@ _TABLES = (
 
 
 def tables_of(results: Results) -> dict[str, Table]:
-    return {table.name: table for table in (build(results) for build in _TABLES)}
+    caveats, tables = results.caveats(), (build(results) for build in _TABLES)
+    return {table.name: replace(table, note=" ".join([table.note, *caveats])) for table in tables}

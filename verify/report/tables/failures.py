@@ -27,7 +27,8 @@ def ran_but_wrong(results: Results) -> Table:
     ]
     note = (
         "Out of the scripts that ran and reported a result. Point only asks for an estimate within half a standard "
-        "error on every draw, and joint also for the standard error, which makes it the band. Recovery is the verdict."
+        "error on every draw, and joint also for the standard error, which makes it the band. Both are held "
+        "to the reference alone, while exact and recovery, the verdict, also accept other right analyses."
     )
     columns = {**RESPONDENT, **rates("wrong", "point only", "joint", "exact", "recovery")}
     return Table("ran-but-wrong", "Ran but wrong", note, columns, lines, _RAN)
@@ -75,6 +76,7 @@ def left_out(results: Results) -> Table:
             sum(row.recovered is None and not gap_of(row) for row in rows),
             *(_unjudged(rows, gap) for gap in ("cut off", "provider", "harness")),
             sum(row.delivery == "cut_off" for row in judged(rows)),
+            sum("harness" in row.marks for row in judged(rows)),
             None if rows[0].round else len(asked[who[1]] - answered[who]),
         )
         for who, rows in groups.items()
@@ -82,10 +84,12 @@ def left_out(results: Results) -> Table:
     note = (
         "Each workflow is judged on recovery, has none to judge, or is left out: cut off at the token limit, lost to a "
         "provider's error or filter, or to a gap in the harness. A cut-off reply is judged where more text could not "
-        "have helped. Missing counts tasks that only other models answered in that arm."
+        "have helped. Of the judged, some are left out of the first two layers, since their design was cut off or "
+        "lost. Missing counts tasks that only other models answered in that arm."
     )
     columns = {**RESPONDENT, "workflows": int, "judged": int, "not applicable": int}
-    columns |= {**rates("cut off", "provider", "harness"), "cut off but judged": int, "missing": int}
+    columns |= {**rates("cut off", "provider", "harness"), "cut off but judged": int}
+    columns |= {"design not judged": int, "missing": int}
     return Table("left-out", "What is left out of the rates", note, columns, lines)
 
 

@@ -29,7 +29,7 @@ _COLUMNS = {**RESPONDENT, "workflows": int, **rates(*LAYERS)}
 
 def profile(results: Results) -> Table:
     lines = [(*who, *_profile(rows)) for who, rows in by_respondent(results.rows).items()]
-    note = f"{_COUNTED} Models may have answered different tasks."
+    note = f"{_COUNTED} Each reply counts once, and models may have answered different tasks."
     return Table("profile", "The four layers by model", note, _COLUMNS, lines)
 
 

@@ -25,7 +25,7 @@ _PROXIES: dict[str, Test] = {
     "method named": lambda row: row.passed("recognition"),
 }
 _SHARED = "first replies in the own-design arm, on the tasks where every model was judged on recovery"
-_NEEDS = "two models, and a task on which all were judged on recovery"
+_NEEDS = "two models, and a task on which all were judged on recovery; --model chooses among them"
 
 
 def head_to_head(results: Results) -> Table:

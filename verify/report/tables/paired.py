@@ -14,9 +14,9 @@ from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
 _NEEDS = "a pair on which one model was judged in both arms"
 _NOTE = (
-    "Only where a model was judged on a pair in both arms. Seeds are the eligible ones on which estimate and standard "
-    "error are in the band, and a hard-coded result has none. Verdicts are recovery, which also accepts other right "
-    "analyses. A gain is in points, and counts each model and pair once."
+    "Only where a model was judged in full on a pair, in both arms. Seeds are the eligible ones on which estimate "
+    "and standard error are in the band, and a hard-coded result has none. Verdicts are recovery, which also accepts "
+    "other right analyses. Each model and pair counts once, with its samples averaged. A gain is in points."
 )
 _COLUMNS = {
     "compared": int,
@@ -100,14 +100,18 @@ def _table(
 
 def _contrasts(results: Results) -> list[_Contrast]:
     first = (row for row in judged(results.rows) if row.entry.kind == "twin" and not row.round)
-    cells = grouped(first, lambda row: (row.model, row.task, row.is_real)).values()
+    # With its design cut off, the own-design arm is no test of a design.
+    cells = grouped(
+        (row for row in first if "harness" not in row.marks), lambda row: (row.model, row.task, row.is_real)
+    ).values()
     arms = (grouped(rows, lambda row: row.arm) for rows in cells)
     return [_Contrast(each[OWN_DESIGN], each[REFERENCE_DESIGN]) for each in arms if len(each) == 2]
 
 
 def _compared(contrasts: Sequence[_Contrast], score: Score, cluster: Callable[[Row], str]) -> tuple[Cell, ...]:
     def pooled(arms: list[list[Row]]) -> Rate:
-        return rate((cluster(row), *score(row)) for rows in arms for row in rows)
+        sizes = (max(score(row)[1] for row in rows) for rows in arms)
+        return rate((cluster(rows[0]), mean(rows) * size, size) for rows, size in zip(arms, sizes, strict=True))
 
     def mean(rows: list[Row]) -> float:
         return fmean(passes / max(1, trials) for passes, trials in map(score, rows))

@@ -45,7 +45,8 @@ def sweep(results: Results) -> Table:
     groups = by_respondent(row for row in judged(results.rows) if not row.round)
     lines = [(*who, *_line(rows, tolerance)) for who, rows in groups.items() for tolerance in _TOLERANCES]
     note = (
-        "Out of the first replies that were judged on recovery. A tolerance in standard errors holds on every draw, "
+        "Out of the first replies that were judged on recovery, and held to the reference alone, so that another right "
+        "analysis can miss. A tolerance in standard errors holds on every draw, "
         "and one in percent of the reference on the task's own data alone. Joint also holds the standard error "
         "within that factor of the reference's. The last two columns are out of the scripts that ran and failed "
         "recovery."
