@@ -13,7 +13,6 @@ from causalverify.scenarios.spec import nearest
 from causalverify.verify.report.formats.markdown import cell_of, grid_of
 from causalverify.verify.report.tables import Table
 
-_END = "<!-- /study -->"
 _OPENS, _CLOSES = r"<!--\s*study\s*:", r"<!--\s*/\s*study\s*-->"
 # Code comes first, so that a mark which it shows as an example is passed over.
 _QUOTE = re.compile(
@@ -37,7 +36,7 @@ def requoted(file: Path, tables: Mapping[str, Table]) -> bytes:
         if not found["mark"]:
             return found[0]
         if not found["end"]:
-            raise InputError(f"{file}: {found['mark']} is never closed; end its quote with {_END}")
+            raise InputError(f"{file}: {found['mark']} is never closed; end its quote with <!-- /study -->")
         quoted = _quoted(found["what"], tables, file)
         return found["mark"] + (quoted.replace("\n", "\r\n") if "\r\n" in text else quoted) + found["end"]
 
