@@ -78,10 +78,11 @@ def test_every_known_mistake_is_explained():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
+        assert (page.parent / path).exists(), path
+        if not anchor:
+            continue
         headings = re.findall(r"^#+ (.*)", (page.parent / path if path else page).read_text(), re.M)
-        assert not anchor or anchor in [
-            re.sub("['.]", "", heading.lower().replace(" ", "-")) for heading in headings
-        ], (
+        assert anchor in [re.sub("['.]", "", heading.lower().replace(" ", "-")) for heading in headings], (
             path,
             anchor,
         )

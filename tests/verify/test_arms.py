@@ -17,7 +17,7 @@ from causalverify.scenarios.task import load_task
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
 ARMS = (OWN_DESIGN, REFERENCE_DESIGN)
-REPLIES = Path(__file__).parents[2] / "benchmarks/pair-replies"
+REPLIES = Path(__file__).parents[2] / "study/runs/pairs/replies"
 
 
 def two_stages(instruments="motheduc + fatheduc", controls="exper + I(exper**2)", cov_type="robust"):
@@ -139,14 +139,14 @@ def test_a_verdict_has_its_arm_and_each_seeds_result(tmp_path):
 def test_replies_that_were_written_from_the_prompt_alone_pass(tmp_path):
     """One matches with a correction for bias, and takes its variances from the residuals."""
     tasks = ("--task", "dehejia-wahba-1999", "--task", "papke-1994", "--task", "abadie-2010")
-    invoke("verify", REPLIES / "claude", *tasks, "--out", tmp_path, "--seeds", 2)
+    invoke("verify", REPLIES / "Claude-prompt-only", *tasks, "--out", tmp_path, "--seeds", 2)
     found = [(each["commitment"], each["recovery"]["exact"]) for each in verdicts(tmp_path).values()]
     assert found == [("kept", True), (None, True)] * 3
 
 
 def test_a_small_models_cut_off_replies_are_set_apart_from_its_wrong_ones(tmp_path):
     replies = REPLIES / "SmolLM2-360M-Instruct"
-    assert invoke("verify", replies, "--task", PAIR, "--out", tmp_path, "--seeds", 2).exit_code == 3
+    assert invoke("verify", replies, "--task", "holzer-1993", "--out", tmp_path, "--seeds", 2).exit_code == 3
     own, given = verdicts(tmp_path).values()
     assert [own[layer]["passed"] for layer in ("recognition", "design", "implementation")] == [False] * 3
     assert (given["reply"]["status"], given["implementation"]["cause"]) == ("cut_off", "harness")

@@ -1,0 +1,10 @@
+import json
+import pandas as pd
+import statsmodels.formula.api as smf
+
+df = pd.read_csv("data.csv").dropna(subset=["responded", "outside"])
+fit = smf.ols("responded ~ outside", data=df).fit(cov_type="HC1")
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params["outside"]),
+               "se": float(fit.bse["outside"])}, f)

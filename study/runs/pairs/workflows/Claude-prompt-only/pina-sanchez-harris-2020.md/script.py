@@ -1,0 +1,12 @@
+import json
+import pandas as pd
+import statsmodels.formula.api as smf
+
+df = pd.read_csv("data.csv")
+fit = smf.ols(
+    "custody ~ male + C(age) + C(offense) + C(drg_class) + C(drg_culpability)"
+    " + C(prev_convictions) + carer",
+    data=df,
+).fit(cov_type="HC1")
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params["male"]), "se": float(fit.bse["male"])}, f)

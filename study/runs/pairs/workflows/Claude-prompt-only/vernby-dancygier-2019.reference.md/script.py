@@ -1,0 +1,10 @@
+import json
+import pandas as pd
+import statsmodels.formula.api as smf
+
+apps = pd.read_csv("data.csv").dropna(subset=["invited", "immigrant", "citizen"])
+fit = smf.ols("invited ~ immigrant + citizen", data=apps).fit(cov_type="HC1")
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params["immigrant"]),
+               "se": float(fit.bse["immigrant"])}, f)

@@ -1,0 +1,8 @@
+import json
+import pandas as pd
+import statsmodels.formula.api as smf
+
+df = pd.read_csv("data.csv")
+fit = smf.ols("tested ~ online_link", data=df).fit(cov_type="HC2")
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params["online_link"]), "se": float(fit.bse["online_link"])}, f)

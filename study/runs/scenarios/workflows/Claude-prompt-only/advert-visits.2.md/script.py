@@ -1,0 +1,20 @@
+import json
+import numpy as np
+import pandas as pd
+
+df = pd.read_csv("data.csv").dropna(subset=["spending", "adverts", "advert_visits", "screen_time"])
+
+def slope(outcome, cols):
+    y = df[outcome].to_numpy(float)
+    X = np.column_stack([df[cols].to_numpy(float), np.ones(len(df))])
+    P = np.linalg.pinv(X)
+    beta = P @ y
+    n, k = X.shape
+    return beta[0], P[0] * (y - X @ beta) * np.sqrt(n / (n - k))
+
+a, ia = slope("advert_visits", ["adverts", "screen_time"])
+b, ib = slope("spending", ["advert_visits", "adverts", "screen_time"])
+inf = b * ia + a * ib
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(a * b), "se": float(np.sqrt(inf @ inf))}, f)

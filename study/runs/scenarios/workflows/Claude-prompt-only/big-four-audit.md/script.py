@@ -1,0 +1,21 @@
+import json
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+
+covs = ["log_sales", "founder_stake", "foreign_sales"]
+df = pd.read_csv("data.csv").dropna(subset=["accruals", "large_auditor"] + covs)
+n = len(df)
+y = df["accruals"].to_numpy(float)
+d = df["large_auditor"].to_numpy(float)
+C = df[covs].to_numpy(float)
+X = np.column_stack([np.ones(n), (C - C.mean(0)) / C.std(0)])
+
+p = sm.Logit(d, X).fit(disp=0, maxiter=200).predict(X)
+m1 = X @ np.linalg.lstsq(X[d == 1], y[d == 1], rcond=None)[0]
+m0 = X @ np.linalg.lstsq(X[d == 0], y[d == 0], rcond=None)[0]
+psi = m1 - m0 + d * (y - m1) / p - (1 - d) * (y - m0) / (1 - p)
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(psi.mean()),
+               "se": float(psi.std(ddof=1) / np.sqrt(n))}, f)

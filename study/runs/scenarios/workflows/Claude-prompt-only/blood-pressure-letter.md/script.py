@@ -1,0 +1,16 @@
+import json
+import numpy as np
+import pandas as pd
+from rdrobust import rdrobust
+
+df = pd.read_csv("data.csv").dropna(subset=["weight_change", "systolic"])
+fit = rdrobust(y=df["weight_change"].to_numpy(float),
+               x=df["systolic"].to_numpy(float),
+               c=140, p=1, q=2, kernel="triangular", bwselect="mserd")
+
+# Rows are: conventional, bias-corrected, robust
+est = np.asarray(fit.coef).ravel()[2]
+se = np.asarray(fit.se).ravel()[2]
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(est), "se": float(se)}, f)

@@ -1,0 +1,17 @@
+import json
+import pandas as pd
+import statsmodels.api as sm
+
+df = pd.read_csv("data.csv").dropna(subset=["station", "year", "intensity", "mainland"])
+M = pd.DataFrame({"y": df["intensity"].astype(float)})
+for t in sorted(df["year"].unique()):
+    if t != 2011:
+        dummy = (df["year"] == t).astype(float)
+        M[f"t{int(t)}"] = dummy
+        M[f"e{int(t)}"] = dummy * df["mainland"]
+M = M - M.groupby(df["station"]).transform("mean")
+fit = sm.OLS(M["y"], M.drop(columns="y")).fit(
+    cov_type="cluster", cov_kwds={"groups": pd.factorize(df["station"])[0]})
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params["e2015"]), "se": float(fit.bse["e2015"])}, f)

@@ -1,0 +1,15 @@
+import json
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+
+df = pd.read_csv("data.csv").dropna(subset=["log_earnings", "exit_score"])
+dist = (df["exit_score"] - 60).abs()
+df = df[(dist > 1.5) & (dist <= 10)]
+x = df["exit_score"].to_numpy(float) - 60
+d = (x >= 0).astype(float)
+X = np.column_stack([np.ones(len(x)), d, x, d * x])
+fit = sm.OLS(df["log_earnings"].to_numpy(float), X).fit(cov_type="HC1")
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params[1]), "se": float(fit.bse[1])}, f)

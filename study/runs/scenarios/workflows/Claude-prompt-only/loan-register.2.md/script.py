@@ -1,0 +1,13 @@
+import json
+import pandas as pd
+import statsmodels.api as sm
+
+df = pd.read_csv("data.csv").dropna(subset=["bad_loans", "in_register", "lender", "year"])
+g = pd.factorize(df["lender"])[0]
+years = pd.get_dummies(df["year"], prefix="t", drop_first=True)
+M = pd.concat([df[["bad_loans", "in_register"]], years], axis=1).astype(float)
+M = (M - M.groupby(g).transform("mean")).to_numpy()
+fit = sm.OLS(M[:, 0], M[:, 1:]).fit(cov_type="cluster", cov_kwds={"groups": g})
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(fit.params[0]), "se": float(fit.bse[0])}, f)

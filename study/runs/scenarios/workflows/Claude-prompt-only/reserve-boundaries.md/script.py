@@ -1,0 +1,39 @@
+import json
+import numpy as np
+import pandas as pd
+
+M = 2
+covs = ["slope", "market_access"]
+df = pd.read_csv("data.csv").dropna(subset=["cover_lost", "protected"] + covs)
+n = len(df)
+y = df["cover_lost"].to_numpy(float)
+d = df["protected"].to_numpy(int)
+C = df[covs].to_numpy(float)
+Z = C / C.std(0, ddof=1)
+treated, controls = np.flatnonzero(d == 1), np.flatnonzero(d == 0)
+
+
+def nearest(i, pool, m):
+    dist = np.linalg.norm(Z[pool] - Z[i], axis=1)
+    return pool[dist <= np.partition(dist, m - 1)[m - 1] + 1e-12]
+
+
+K, K2, diffs = np.zeros(n), np.zeros(n), []
+for i in treated:
+    js = nearest(i, controls, M)
+    diffs.append(y[i] - y[js].mean())
+    K[js] += 1 / len(js)
+    K2[js] += 1 / len(js) ** 2
+diffs = np.array(diffs)
+est = diffs.mean()
+
+# Conditional variances from neighbours in the same arm
+sigma2 = np.zeros(n)
+for i in np.flatnonzero(K > 0):
+    js = nearest(i, controls[controls != i], M)
+    sigma2[i] = np.var(y[np.append(js, i)], ddof=1)
+
+var = (np.sum((diffs - est) ** 2) + np.sum((K ** 2 - K2) * sigma2)) / len(treated) ** 2
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(est), "se": float(np.sqrt(var))}, f)

@@ -1,0 +1,19 @@
+import json
+import numpy as np
+import pandas as pd
+
+covs = ["cold", "fog_hours"]
+df = pd.read_csv("data.csv").dropna(subset=["asthma_visits", "particles", "upwind_hours"] + covs)
+df = df.assign(const=1.0)
+y = df["asthma_visits"].to_numpy(float)
+X = df[["particles", "const"] + covs].to_numpy(float)
+Z = df[["upwind_hours", "const"] + covs].to_numpy(float)
+
+A = np.linalg.solve(Z.T @ X, Z.T)
+b = A @ y
+u = y - X @ b
+n, k = X.shape
+se = np.sqrt(np.sum((A[0] * u) ** 2) * n / (n - k))
+
+with open("result.json", "w") as f:
+    json.dump({"estimate": float(b[0]), "se": float(se)}, f)
