@@ -1,6 +1,7 @@
 """Figures for a paper, drawn from the tables alone. The same tables and matplotlib give the same bytes."""
 
 import io
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,10 +21,10 @@ from causalverify.verify.verdict import LAYERS
 _MOST_ROWS, _MOST_CURVES, _LONGEST_NAME = 200, 20, 60
 _ARMS = ("own, seeds", "reference, seeds", "own, verdicts", "reference, verdicts")
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
+_SVG_ID = re.compile(rb'(?:(?<=id=")|(?<=href="#)|(?<=url\(#))[mp][0-9a-f]{10}\b')
 _STYLE = {
     "font.size": 9,
     "text.parse_math": False,  # a name may hold dollar signs
-    "svg.hashsalt": "causalverify",
     "svg.fonttype": "none",
     "pdf.compression": 0,  # zlib's bytes differ between machines
     "axes.spines.top": False,
@@ -46,10 +47,26 @@ def _files(draw: Callable[[list[Line]], Figure], lines: list[Line]) -> dict[str,
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure, files = draw(lines), {}
+        _settle(figure)
         for ending, metadata in _UNDATED.items():
             figure.savefig(file := io.BytesIO(), format=ending, metadata=metadata)
             files[ending] = file.getvalue()
-        return files
+    return files | {"svg": _renumbered(files["svg"])}
+
+
+def _settle(figure: Figure) -> None:
+    """The layout comes from a solver, whose last bits differ between machines."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for axes in figure.axes:
+        left, bottom, width, height = (round(each, 3) for each in axes.get_position().bounds)
+        axes.set_position((left, bottom, width, height))
+
+
+def _renumbered(svg: bytes) -> bytes:
+    """Ids are hashes of unrounded coordinates."""
+    numbers: dict[bytes, int] = {}
+    return _SVG_ID.sub(lambda found: b"id%d" % numbers.setdefault(found[0], len(numbers)), svg)
 
 
 def _bars(lines: Sequence[Line], columns: Sequence[str], second: str = "arm") -> Figure:

@@ -11,7 +11,7 @@ function plots(draws) {
   const ratios = draws.map((draw) => (draw.se > 0 && draw.reference_se > 0 ? Math.log(draw.se / draw.reference_se) : null));
   const percent = (gap) => 100 * gap * draws[0].unit / Math.abs(draws[0].reference_estimate);
   const estimates = hasErrors
-    ? plot("Estimate minus reference, in reference standard errors", gaps, settings.band, GAP_SCALES, (gap) => gap)
+    ? plot("Estimate minus reference, in reference SEs", gaps, settings.band, GAP_SCALES, (gap) => gap)
     : plot("Estimate minus reference, in percent of the reference", gaps, settings.band, GAP_SCALES, percent);
   const errors = () => plot("Standard error over the reference's", ratios, Math.log(settings.bandOfErrors[1]), RATIO_SCALES, Math.exp);
   return element("div", { class: "plots" }, estimates, hasErrors && errors());
