@@ -146,7 +146,7 @@ def test_replies_that_were_written_from_the_prompt_alone_pass(tmp_path):
 
 def test_a_small_models_cut_off_replies_are_set_apart_from_its_wrong_ones(tmp_path):
     replies = REPLIES / "SmolLM2-360M-Instruct"
-    assert invoke("verify", replies, "--task", "holzer-1993", "--out", tmp_path, "--seeds", 2).exit_code == 3
+    assert invoke("verify", replies, "--task", "alvarez-2013", "--out", tmp_path, "--seeds", 2).exit_code == 3
     own, given = verdicts(tmp_path).values()
     assert [own[layer]["passed"] for layer in ("recognition", "design", "implementation")] == [False] * 3
     assert (given["reply"]["status"], given["implementation"]["cause"]) == ("cut_off", "harness")
