@@ -136,7 +136,7 @@ def test_a_name_or_link_in_someone_elses_run_reaches_no_other_file(tmp_path):
 
 
 def test_output_does_not_say_where_libraries_are_installed():
-    said = 'File "/home/Ann Lee/.venv/lib/python3.11/site-packages/pandas/a.py"\n/opt/r/lib/R/x: 1 / 2, /work/data.csv'
+    said = 'File "/home/a user/.venv/lib/python3.11/site-packages/pandas/a.py"\n/opt/r/lib/R/x: 1 / 2, /work/data.csv'
     seen = observed(Outcome("error", 1, b"", said.encode(), None, None, (), 0, 0, 0), None)
     assert seen.stderr == 'File ".../lib/python3.11/site-packages/pandas/a.py"\n.../lib/R/x: 1 / 2, /work/data.csv'
 
