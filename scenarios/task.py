@@ -123,6 +123,13 @@ def task_digest(folder: Path) -> str:
     return hashlib.sha256(b"".join(map(_file_digest, task_files(folder)))).hexdigest()
 
 
+def has_digest(folder: Path | None, digest: str) -> bool:
+    """Whether a task is there, and still as it was."""
+    with contextlib.suppress(InputError):
+        return folder is not None and task_digest(folder) == digest
+    return False
+
+
 def task_files(folder: Path) -> list[Path]:
     file = folder / FILE_NAME
     spec = read_spec(file)

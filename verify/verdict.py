@@ -131,5 +131,9 @@ class Verdict(Identity):
         return {name: getattr(self, name) for name in LAYERS}
 
     @property
+    def on_real_data(self) -> bool:
+        return self.pair is not None and self.pair.data == "real"
+
+    @property
     def judged(self) -> bool:
         return all(layer.cause != "harness" for layer in self.layers.values())

@@ -68,7 +68,8 @@ def read_reply(text: str) -> Reply:
     if language == "python":
         script = without_magics(script)
     is_open = bool(code and not code[-1].closed)
-    declaration, prose = _declaration(text, fences, code), _prose(text, fences)
+    prose = _prose(text, fences)
+    declaration = _declaration(prose, fences, code)
     return Reply(language if code else None, script, declaration, is_open, _confidence(prose), direction_in(prose))
 
 
@@ -147,12 +148,12 @@ def _is_python(text: str) -> bool:
     return tree is not None and any(isinstance(node, ast.Call | ast.Import) for node in ast.walk(tree))
 
 
-def _declaration(text: str, fences: list[_Fence], code: list[_Fence]) -> Declaration | None:
+def _declaration(prose: str, fences: list[_Fence], code: list[_Fence]) -> Declaration | None:
     """In a JSON fence if there is one, else in another fence or the prose. Code is not a declaration."""
     others = [fence for fence in fences if fence not in code and not fence.language]
     places = (
         [fence.text for fence in others if fence.label.startswith("json")],
-        [*(fence.text for fence in others), *([_prose(text, fences)] if fences or not code else [])],
+        [*(fence.text for fence in others), *([prose] if fences or not code else [])],
     )
     found = (declaration_in(each for text in texts for each in objects_in(text)) for texts in places)
     return next(filter(None, found), None)

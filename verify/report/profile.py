@@ -25,7 +25,7 @@ class Profile:
         self.flags: dict[str, tuple[str, ...]] = {}
         for verdict in verdicts:
             tally = self.models[_row(verdict)]
-            tally.arm = None if verdict.round else verdict.arm + " on real data" * _is_real(verdict)
+            tally.arm = None if verdict.round else verdict.arm + " on real data" * verdict.on_real_data
             tally.workflows += 1
             tally.unjudged += not verdict.judged
             tally.passed.update(name for name, layer in verdict.layers.items() if layer.passed)
@@ -44,12 +44,8 @@ class Profile:
         return {model: tasks for model, tasks in missing.items() if tasks}
 
 
-def _is_real(verdict: Verdict) -> bool:
-    return bool(verdict.pair and verdict.pair.data == "real")
-
-
 def _row(verdict: Verdict) -> str:
     """Arms, rounds and a pair's real data answer different questions, so no rate mixes them."""
     notes = ["reference design"] * (verdict.arm == REFERENCE_DESIGN) + ["repairs"] * bool(verdict.round)
-    notes += ["real data"] * _is_real(verdict)
+    notes += ["real data"] * verdict.on_real_data
     return f"{verdict.model} ({', '.join(notes)})" if notes else verdict.model

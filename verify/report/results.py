@@ -1,6 +1,5 @@
 """Read one or several runs as one set of rows."""
 
-import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from typing import Self
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks
 from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
-from causalverify.scenarios.task import task_digest
+from causalverify.scenarios.task import has_digest
 from causalverify.verify.report.merging import check_alike, merged
 from causalverify.verify.report.rows import NO_SUCH_TASK, Row, row_of
 from causalverify.verify.run.options import matches
@@ -89,9 +88,8 @@ def _with_traits(folder: RunFolder) -> Manifest:
     catalogue = find_tasks() if any(entry.cluster is None for entry in manifest.tasks.values()) else {}
 
     def completed(name: str, entry: TaskEntry) -> TaskEntry:
-        with contextlib.suppress(InputError):
-            if entry.cluster is None and name in catalogue and task_digest(catalogue[name]) == entry.sha256:
-                return entry.with_traits(name, read_spec(catalogue[name] / FILE_NAME))
+        if entry.cluster is None and has_digest(catalogue.get(name), entry.sha256):
+            return entry.with_traits(name, read_spec(catalogue[name] / FILE_NAME))
         return entry
 
     return manifest.model_copy(update={"tasks": {name: completed(name, each) for name, each in manifest.tasks.items()}})

@@ -80,11 +80,7 @@ class Row:
         return None if mark in ("harness", "not_applicable") else mark is True
 
 
-def marks_of(verdict: Verdict) -> tuple[bool | Cause, ...]:
-    return tuple(layer.cause or bool(layer.passed) for layer in verdict.layers.values())
-
-
-def row_of(verdict: Verdict, entry: TaskEntry, run: int = 0) -> Row:
+def row_of(verdict: Verdict, entry: TaskEntry, run: int) -> Row:
     recovery, steps = verdict.recovery, _steps(verdict)
     is_computed = not _HARD_CODED.intersection(recovery.diagnosis)
     return Row(
@@ -98,7 +94,7 @@ def row_of(verdict: Verdict, entry: TaskEntry, run: int = 0) -> Row:
         round=verdict.round,
         entry=entry,
         pair=verdict.pair or _NO_PAIR,
-        marks=marks_of(verdict),
+        marks=tuple(layer.cause or bool(layer.passed) for layer in verdict.layers.values()),
         steps=steps,
         causes=_causes(verdict, steps) if recovery.passed is False else (),
         within_band=bool(recovery.within_band),

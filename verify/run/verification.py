@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from causalverify import InputError
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.protocol import read_as_asked
-from causalverify.verify.read.workflow import Workflow, source_digest
+from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
 from causalverify.verify.run.plan import Item, Plan
@@ -87,7 +87,7 @@ class _Verification:
         identity = item.source.identity
         if not (self._kept(item, item.key) and self._has_record(identity.task)):
             return False
-        return source_digest(self._folder.replies.source(identity)) == item.sha256
+        return self._folder.replies.digest(identity) == item.sha256
 
     def _kept(self, item: Item, *keys: str) -> Verdict | None:
         """Nothing is started or built for a workflow outside the selection."""

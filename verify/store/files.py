@@ -1,12 +1,15 @@
 """Writes that a kill cannot leave half done, and a lock that a kill releases."""
 
 import contextlib
+import json
 import os
 import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from causalverify import InputError
 
@@ -17,6 +20,10 @@ def inside(folder: Path, name: str) -> Path:
     """A name read from someone else's run must not lead out of the folder."""
     parts = re.split(r"[/\\:]" if sys.platform == "win32" else "/", name.replace("\0", ""))
     return folder.joinpath(*(part for part in parts if part not in ("", "..")))
+
+
+def save_record(record: BaseModel, path: Path) -> None:
+    write_atomically(path, [json.dumps(record.model_dump(mode="json"), indent=1), "\n"])
 
 
 def write_atomically(path: Path, parts: Iterable[str]) -> None:

@@ -11,8 +11,9 @@ from pydantic import BaseModel
 
 from causalverify import InputError
 from causalverify.scenarios.text import decode
+from causalverify.verify.read.exchange import text_in
 from causalverify.verify.read.observation import Observation
-from causalverify.verify.store.files import UNFINISHED, inside, locked, write_atomically
+from causalverify.verify.store.files import UNFINISHED, inside, locked, save_record, write_atomically
 from causalverify.verify.store.lines import read_checked_lines, read_lines, write_lines
 from causalverify.verify.store.manifest import Manifest, TaskEntry
 from causalverify.verify.store.replies import Replies
@@ -89,7 +90,7 @@ class RunFolder:
 
     def text(self, file: Path) -> str | None:
         with contextlib.suppress(OSError):
-            return decode(file.read_bytes()).lstrip("\ufeff") if self.holds(file) else None
+            return text_in(file) if self.holds(file) else None
         return None
 
     def evidence(self, workflow: str) -> list[Path]:
@@ -100,20 +101,22 @@ class RunFolder:
         return _load(TaskEntry, inside(self.path / "tasks", f"{name}.json"))
 
     def save_manifest(self, manifest: Manifest) -> None:
-        _save(manifest, self.path / _MANIFEST)
+        save_record(manifest, self.path / _MANIFEST)
 
     def save_verdicts(self, verdicts: Iterable[Verdict]) -> str:
         """Returns the hash for the manifest."""
         return write_lines(self.path / _VERDICTS, verdicts)
 
     def save_verdict(self, verdict: Verdict, key: str, runtime: str | None = None) -> None:
-        _save(_KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / "verdict.json")
+        save_record(
+            _KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / "verdict.json"
+        )
 
     def save_observation(self, observation: Observation, script: str) -> None:
         folder = self._of(observation.workflow)
         self.forget_observation(observation.workflow)  # so that a kill cannot leave new code beside old runs
         write_atomically(folder / _SCRIPTS[observation.language], [script])
-        _save(observation, folder / "runs.json")
+        save_record(observation, folder / "runs.json")
 
     def forget_observation(self, workflow: str) -> None:
         for file in self.evidence(workflow):
@@ -121,7 +124,7 @@ class RunFolder:
                 file.unlink()
 
     def save_task(self, name: str, entry: TaskEntry) -> None:
-        _save(entry, self.path / "tasks" / f"{name}.json")
+        save_record(entry, self.path / "tasks" / f"{name}.json")
 
     def _of(self, workflow: str) -> Path:
         return inside(self.path / "workflows", workflow)
@@ -146,7 +149,3 @@ def _load(model: type[Model], path: Path) -> Model | None:
         return model.model_validate_json(decode(path.read_bytes()))
     except (OSError, ValueError):
         return None
-
-
-def _save(record: BaseModel, path: Path) -> None:
-    write_atomically(path, [json.dumps(record.model_dump(mode="json"), indent=1), "\n"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from causalverify.verify.read.discovery import Source
-from causalverify.verify.read.workflow import bounded_bytes, source_files
+from causalverify.verify.read.workflow import bounded_bytes, source_digest, source_files
 from causalverify.verify.store.files import inside, write_bytes_atomically
 from causalverify.verify.verdict import Identity
 
@@ -16,6 +16,10 @@ class Replies:
 
     def source(self, identity: Identity) -> Source:
         return Source(inside(self.path, identity.workflow), identity)
+
+    def digest(self, identity: Identity) -> str:
+        """It equals the workflow's hash in the manifest if the copy is whole."""
+        return source_digest(self.source(identity))
 
     def keep(self, source: Source) -> None:
         """What has left the original leaves the copy too."""

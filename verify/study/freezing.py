@@ -12,13 +12,14 @@ from pathlib import Path
 from causalverify import InputError, __version__
 from causalverify.scenarios.catalogue import find_tasks, tasks_under
 from causalverify.scenarios.spec import FILE_NAME, read_spec
-from causalverify.scenarios.task import task_digest, task_files
+from causalverify.scenarios.task import has_digest, task_files
 from causalverify.verify.read.workflow import source_digest, source_files
 from causalverify.verify.report.results import Results
 from causalverify.verify.store import Manifest, RunFolder
-from causalverify.verify.store.files import UNFINISHED, inside
+from causalverify.verify.store.files import UNFINISHED, inside, save_record
 from causalverify.verify.study.recomputing import recompute
-from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, results_of, write_record
+from causalverify.verify.study.record import FILE_NAME as RECORD_FILE
+from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, results_of
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _build(results: Results, study: Path, tasks: Path | None) -> tuple[tuple[str
         gaps.append(f"these tasks have moved or changed, or their data lie elsewhere: {', '.join(unfound)}; see --tasks")
     (study / ".gitattributes").write_bytes(b"# Files are held by hash, so git must not change their line ends.\n* -text\n")
     files, families = hashes_under(study), dict(results.families)
-    write_record(Record(version=__version__, runs=names, families=families, files=files), study)
+    save_record(Record(version=__version__, runs=names, families=families, files=files), study / RECORD_FILE)
     recompute(Study(study))
     return own, tuple(gaps)
 
@@ -94,7 +95,7 @@ def _copy_run(folder: RunFolder, manifest: Manifest, copy: RunFolder) -> int:
     lost = 0
     for verdict in folder.checked_verdicts():
         source = folder.replies.source(verdict)
-        lost += source_digest(source) != manifest.workflows[verdict.workflow]
+        lost += folder.replies.digest(verdict) != manifest.workflows[verdict.workflow]
         for file in (*source_files(source), *folder.evidence(verdict.workflow)):
             if folder.holds(file):
                 _copy(file, copy.path / file.relative_to(folder.path))
@@ -110,9 +111,9 @@ def _copy_tasks(results: Results, target: Path, given: Path | None) -> tuple[tup
     own: list[str] = []
     unfound: list[str] = []
     for name, digest in sorted(wanted.items()):
-        if _is(shipped.get(name), digest):
+        if has_digest(shipped.get(name), digest):
             continue
-        found = next((home[name] for home in homes if _is(home.get(name), digest)), None)
+        found = next((home[name] for home in homes if has_digest(home.get(name), digest)), None)
         (own if found and _copy_task(found, inside(target, name), digest) else unfound).append(name)
     return tuple(own), unfound
 
@@ -122,12 +123,6 @@ def _homes(results: Results) -> Iterator[dict[str, Path]]:
         with contextlib.suppress(InputError):
             if way := f"../../{TASKS}" if manifest.frozen else manifest.own_tasks:
                 yield tasks_under(folder.path.resolve() / way)
-
-
-def _is(task: Path | None, digest: str) -> bool:
-    with contextlib.suppress(InputError):
-        return task is not None and task_digest(task) == digest
-    return False
 
 
 def _copy_task(task: Path, target: Path, digest: str) -> bool:
@@ -141,7 +136,7 @@ def _copy_task(task: Path, target: Path, digest: str) -> bool:
         return False
     for copy, file in copies.items():
         _copy(file, copy)
-    return _is(target, digest)
+    return has_digest(target, digest)
 
 
 def _copy(file: Path, target: Path) -> None:

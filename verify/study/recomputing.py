@@ -1,18 +1,18 @@
 """Rebuild a study's tables, figures and quotes from its artifacts. Nothing runs, and no task is loaded."""
 
 import contextlib
+import importlib.metadata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import matplotlib
-
 from causalverify.verify.report.output import FIGURES, TABLES, derived_files, write_files
+from causalverify.verify.report.results import read_results
 from causalverify.verify.report.tables import Table, tables_of
 from causalverify.verify.store.files import write_bytes_atomically
 from causalverify.verify.study.quotes import requoted
 from causalverify.verify.study.record import Study, files_under
 
-_DRAWN_BY, _OURS = f"{FIGURES}/drawn-by", f"matplotlib {matplotlib.__version__}\n".encode()
+_DRAWN_BY, _OURS = f"{FIGURES}/drawn-by", f"matplotlib {importlib.metadata.version('matplotlib')}\n".encode()
 
 
 def recompute(study: Study, quoted_in: Sequence[Path] = ()) -> list[str]:
@@ -33,7 +33,7 @@ def differences(study: Study, quoted_in: Sequence[Path] = ()) -> list[str]:
     """All that is not as the artifacts give it. Nothing is written."""
     if faults := study.faults():
         return faults
-    tables, stored = tables_of(study.results()), _stored(study)
+    tables, stored = tables_of(read_results(study.runs, study.record.families)), _stored(study)
     rebuilt = _rebuilt(tables)
     if not can_compare_figures(study):
         stored |= {name: rebuilt[name] for name in stored.keys() & rebuilt.keys() if name.startswith(FIGURES)}
@@ -48,7 +48,9 @@ def differences(study: Study, quoted_in: Sequence[Path] = ()) -> list[str]:
 
 def can_compare_figures(study: Study) -> bool:
     """Another matplotlib draws the same numbers in other bytes."""
-    return _stored(study).get(_DRAWN_BY, _OURS) == _OURS
+    with contextlib.suppress(OSError):
+        return (study.path / _DRAWN_BY).read_bytes() == _OURS
+    return True
 
 
 def _rebuilt(tables: Mapping[str, Table]) -> dict[str, bytes]:

@@ -92,10 +92,6 @@ def files_under(folder: Path, part: str) -> Iterator[str]:
             yield name.as_posix()
 
 
-def write_record(record: Record, folder: Path) -> None:
-    write_atomically(folder / FILE_NAME, [json.dumps(record.model_dump(mode="json"), indent=1), "\n"])
-
-
 def _hash(file: Path) -> str:
     try:
         if not file.is_file():  # a pipe would never end

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks
-from causalverify.scenarios.task import task_digest
+from causalverify.scenarios.task import has_digest
 from causalverify.verify.read.workflow import source_digest
 from causalverify.verify.report.comparison import Comparison, compare_runs
 from causalverify.verify.run import Options, verify
@@ -36,8 +36,8 @@ def _as_frozen(folder: RunFolder, options: Options, study: Study) -> Options:
     if manifest.salted and not options.salt:
         raise InputError(f"{folder.path} has private draws; give its --salt")
     for verdict in folder.checked_verdicts():
-        real_data |= bool(verdict.pair and verdict.pair.data == "real")
-        if source_digest(folder.replies.source(verdict)) != manifest.workflows[verdict.workflow]:
+        real_data |= verdict.on_real_data
+        if folder.replies.digest(verdict) != manifest.workflows[verdict.workflow]:
             remedy = "verify the replies again, and freeze that run"
             raise InputError(f"{folder.path} does not hold the reply {verdict.workflow!r}; {remedy}")
     options = dataclasses.replace(
@@ -60,7 +60,7 @@ def _draws_other_seeds(manifest: Manifest, options: Options) -> bool:
     """One task that is still the same is enough to tell."""
     folders = find_tasks(options.tasks)
     for name, entry in manifest.tasks.items():
-        if len(entry.draws) > 1 and name in folders and task_digest(folders[name]) == entry.sha256:
+        if len(entry.draws) > 1 and has_digest(folders.get(name), entry.sha256):
             seeds = {draw.seed for draw in prepare(folders[name], options).entry.draws[1:]}
             return seeds.isdisjoint(draw.seed for draw in entry.draws[1:])
     return False
