@@ -16,12 +16,14 @@ from causalverify.references.design import Design, Terms
 from causalverify.references.methods import STRATEGIES, estimator_named, method_named
 from causalverify.scenarios.generators import GENERATORS, Generator
 from causalverify.scenarios.generators.world import Column
+from causalverify.scenarios.listed import Listed
 from causalverify.scenarios.provenance import Calibration, FieldSource, Provenance, Published
 from causalverify.scenarios.text import decode
 from causalverify.scenarios.twins import recipe
 
 FILE_NAME = "task.toml"
 _FROM_THE_GENERATOR = ("data", "columns", "design", "conventions", "allow", "alternatives", "draws", "graph")
+_TAKEN = ("script.py", "script.R", "result.json")
 
 # What pydantic adds to a field's path for the member of a union that it tried.
 _TAG = re.compile(r"|table|<\w+>|.*\[.*\]|constrained-\w+")
@@ -94,6 +96,10 @@ class TaskSpec(_Table):
     difficulty: str = ""
     generator: Generator | None = None
     data: _Source | None = None
+    data_path: str = ""
+    extract: bool = False
+    open_conventions: bool = False
+    listed: Listed | None = None
     columns: dict[str, str] = {}
     design: Design
     conventions: Conventions = Conventions()
@@ -111,6 +117,15 @@ class TaskSpec(_Table):
     @classmethod
     def _usual_spellings(cls, table: Any) -> Any:
         return tidy_design(table) if isinstance(table, dict) else table
+
+    @field_validator("data_path")
+    @classmethod
+    def _below_the_script(cls, path: str) -> str:
+        parts = path.replace("\\", "/").removeprefix("./").split("/") if path else []
+        is_odd = any(part in ("", ".", "..") or "\0" in part or len(part.encode()) > 255 for part in parts)
+        if is_odd or len(parts) > 20 or (parts and (parts[0] in _TAKEN or (parts[0] == "data.csv" and parts[1:]))):
+            raise ValueError(f"{path!r:.80} cannot lie beside a script; give a relative path such as data/wages.csv")
+        return "/".join(parts)
 
     @property
     def kind(self) -> Literal["data", "context", "scenario", "twin"]:

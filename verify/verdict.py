@@ -8,7 +8,7 @@ FORMAT_VERSION = 1
 LAYERS = ("recognition", "design", "implementation", "recovery")
 
 Cause = Literal["undeclared", "not_applicable", "harness"]
-Rule = Literal["strict", "band"]
+Rule = Literal["strict", "band", "listed"]
 CommitmentState = Literal["none", "kept", "revised", "altered"]
 Direction = Literal["positive", "negative", "none"]
 OWN_DESIGN, REFERENCE_DESIGN = "own_design", "reference_design"

@@ -1,6 +1,5 @@
 """One prompt in, and one reply or a provider's error out, through Inspect AI's model layer."""
 
-import importlib.util
 import logging
 import os
 import re
@@ -10,12 +9,12 @@ from causalverify import InputError
 from causalverify.verify.ask.conversation import now
 from causalverify.verify.ask.redaction import Secrets
 from causalverify.verify.ask.request import Endpoint
+from causalverify.verify.extras import require
 from causalverify.verify.read.exchange import Call
 
 if TYPE_CHECKING:
     from inspect_ai.model import ModelOutput
 
-_INSTALL = 'in a clone of causalverify, run `pip install ".[ask]"`'
 _KEYS = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY", "google": "GOOGLE_API_KEY"}
 _COMPATIBLE, _LOCAL_KEY = "openai-api", "LOCAL_API_KEY"
 _MARKUP = re.compile(r"\[/?(bold|blue|red|dim)[^\]]*\]")
@@ -26,8 +25,7 @@ class Provider:
     """Made and used within one event loop."""
 
     def __init__(self, endpoint: Endpoint) -> None:
-        if importlib.util.find_spec("inspect_ai") is None:
-            raise InputError(f"asking a model needs Inspect AI; {_INSTALL}")
+        require("ask", "asking a model")
         from inspect_ai.model import GenerateConfig, get_model
 
         self._endpoint, self._secrets = endpoint, Secrets(endpoint.base_url)

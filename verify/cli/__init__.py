@@ -65,7 +65,12 @@ for _command in (report_commands.report, report_commands.compare, report_command
 @click.option("--out", type=PATH, metavar="RUN", help="The run folder.  [default: runs/<name of DIR>]")
 @click.option("--seeds", type=COUNT, default=5, show_default=True, help="Data sets per workflow, the task's own too.")
 @click.option("--jobs", type=COUNT, help="Scripts to run at once.  [default: one per core]")
-@click.option("--rule", type=click.Choice(["strict", "band"]), default="strict", show_default=True)
+@click.option("--rule", type=click.Choice(["strict", "band", "listed"]), default="strict", show_default=True)
+@click.option(
+    "--extract/--no-extract",
+    default=None,
+    help="Pick the result out of what a script fitted and printed.  [default: where the task never asked for one]",
+)
 @sandbox_options
 @salt_option
 @click.option("--real-data", is_flag=True, help="Run a pair's workflows on its real data, in place of the twin.")

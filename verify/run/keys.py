@@ -28,13 +28,14 @@ class Keys:
             packages=packages,
             seeds=options.seeds,
             rule=options.rule,
+            extract=options.extract,
             salted=bool(options.salt),
             catalogue_version=CATALOGUE_VERSION,
             limits=options.limits,
         )
         runtime = (self.manifest.python, packages, dataclasses.astuple(options.limits), options.cold)
         self._running = digest(runtime, _code_digest("sandbox", "verify/read"))
-        choices = (options.seeds, options.rule, options.salt, options.real_data)
+        choices = (options.seeds, options.rule, options.salt, options.real_data, options.extract)
         self._scoring = digest(self._running, self.manifest.code_sha256, *choices)
 
     def of_runs(self, *job: object) -> str:

@@ -4,6 +4,7 @@ import fnmatch
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 from causalverify import InputError
 from causalverify.sandbox.job import Limits, setting
@@ -20,7 +21,8 @@ class Options:
 
     `salt` makes the hidden draws private. `python`, `rscript` and `image` are those of the sandbox's `Settings`.
     With `real_data`, a pair's workflows run on its real data in place of the twin. Scripts never see the
-    workflows, the tasks, the run, or the folders in `hidden`.
+    workflows, the tasks, the run, or the folders in `hidden`. `extract` picks a result out of what a script
+    fitted and printed, if it reports none; None leaves that to each task.
     """
 
     tasks: Path | None = None
@@ -40,10 +42,11 @@ class Options:
     image: str | None = field(default_factory=setting("IMAGE"))
     real_data: bool = False
     hidden: tuple[Path, ...] = ()
+    extract: bool | None = None
 
     def __post_init__(self) -> None:
-        if self.seeds < 1 or self.jobs < 1 or self.rule not in ("strict", "band"):
-            raise InputError("seeds and jobs must be at least 1, and rule must be 'strict' or 'band'")
+        if self.seeds < 1 or self.jobs < 1 or self.rule not in get_args(Rule):
+            raise InputError("seeds and jobs must be at least 1, and rule must be 'strict', 'band' or 'listed'")
 
     def filters(self) -> dict[str, tuple[str, ...]]:
         given = {"model": self.only_models, "task": self.only_tasks, "workflow": self.only_workflows}

@@ -23,9 +23,9 @@ from causalverify.verify.verdict import Identity
 
 
 class Runner:
-    """Safe to call from threads. The sandbox starts when the first script needs it."""
+    """Safe to call from threads. The sandbox starts when the first script needs it. With no folder, nothing is kept."""
 
-    def __init__(self, options: Options, keys: Keys, folder: RunFolder, hidden: tuple[Path, ...]) -> None:
+    def __init__(self, options: Options, keys: Keys, folder: RunFolder | None, hidden: tuple[Path, ...]) -> None:
         self._options, self._keys, self._folder = options, keys, folder
         settings = Settings(options.cold, hidden, options.python, options.rscript, options.image)
         self._runtimes = Runtimes(options.sandbox, settings)
@@ -36,14 +36,14 @@ class Runner:
         """What the runs showed, or why the harness could not run the script, or None if there is nothing to run."""
         language, script = workflow.language, workflow.script
         if workflow.fault or not language or not task.scorer.answers:
-            self._folder.forget_observation(identity.workflow)
+            self._forget(identity)
             return None
         prelude = prelude_for(script, language)
         key = self._keys.of_runs(language, script, prelude, [each.data_sha256 for each in task.entry.draws])
-        kept = self._folder.observation(identity.workflow)
+        kept = self._folder.observation(identity.workflow) if self._folder else None
         if kept and kept.key == key and self.is_current(language, kept.runtime):
             return kept
-        self._folder.forget_observation(identity.workflow)
+        self._forget(identity)
         draws, limits = task.scorer.answers.draws, self._options.limits
         job = Job(script, [{DATA_FILE: draw.table.csv} for draw in draws], language, limits, prelude, RESULT_FILE)
         try:
@@ -55,7 +55,8 @@ class Runner:
         seen = Observation(
             **identity.model_dump(), key=key, language=language, limits=limits, runs=runs, runtime=runtime
         )
-        self._folder.save_observation(seen, script)
+        if self._folder:
+            self._folder.save_observation(seen, script)
         with self._lock:
             self.scripts_run += 1
         return seen
@@ -81,6 +82,10 @@ class Runner:
 
     def close(self) -> None:
         self._runtimes.close()
+
+    def _forget(self, identity: Identity) -> None:
+        if self._folder:
+            self._folder.forget_observation(identity.workflow)
 
     def _outcomes(self, job: Job, *, every_seed: bool) -> list[Outcome]:
         """A job stops at its first bad run. A pair's seeds count one by one, so one crash must not cost the rest."""

@@ -55,7 +55,10 @@ def prepare(folder: Path, options: Options) -> ReadyTask:
         has_data = task.spec.real and task.spec.real.data
         task = on_real_data(task.spec, folder) if has_data else replace(task, problem=None)
     draws = draws_of(task, task.problem, options.seeds, options.salt) if task.problem else Draws(())
-    answers = Answers(for_own_design(task.problem) if pair else task.problem, draws) if task.problem else None
+    is_open = pair or task.spec.open_conventions
+    answers = Answers(for_own_design(task.problem) if is_open else task.problem, draws) if task.problem else None
+    if answers and task.problem and task.spec.listed:
+        answers.flags += task.spec.listed.flags(task.problem.reference)
     given = Answers(for_reference_design(task.problem), draws, answers) if pair and task.problem else None
     entries = (
         DrawEntry(

@@ -70,6 +70,7 @@ class Manifest(Stored):
     packages: dict[str, str]
     seeds: int
     rule: Rule
+    extract: bool | None = None
     salted: bool = False
     catalogue_version: int | None = None
     limits: Limits

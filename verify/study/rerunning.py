@@ -45,6 +45,7 @@ def _as_frozen(folder: RunFolder, options: Options, study: Study) -> Options:
         tasks=options.tasks or study.tasks,
         seeds=manifest.seeds,
         rule=manifest.rule,
+        extract=manifest.extract,
         limits=manifest.limits,
         cold=bool(manifest.sandbox and manifest.sandbox.cold),
         salt=options.salt if manifest.salted else "",

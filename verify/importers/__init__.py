@@ -1,0 +1,1 @@
+"""Turn other benchmarks, and replies that were collected elsewhere, into tasks and workflows."""

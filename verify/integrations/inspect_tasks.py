@@ -1,0 +1,1 @@
+"""The tasks that `inspect eval causalverify/...` finds through the entry point."""
