@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from causalverify import CausalVerifyError, InputError, __version__
-from causalverify.verify.cli import report_commands, study_commands
+from causalverify.verify.cli import import_commands, report_commands, study_commands, task_commands
 from causalverify.verify.cli.options import (
     BAD_INPUT,
     COULD_NOT_JUDGE,
@@ -53,10 +53,11 @@ def main() -> None:
     """Run model-written causal analyses in a sandbox, and check them against canonical estimators."""
 
 
-for _command in (study_commands.ask, study_commands.prompts, study_commands.twin):
+for _command in (study_commands.ask, study_commands.prompts, study_commands.twin, task_commands.task):
     main.add_command(_command)
 for _command in (report_commands.report, report_commands.compare, report_commands.freeze, report_commands.recompute):
     main.add_command(_command)
+main.add_command(import_commands.import_command)
 
 
 @main.command()
