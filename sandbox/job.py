@@ -67,7 +67,9 @@ class Prelude:
 
 @dataclass(frozen=True)
 class Job:
-    """One script, run once for each draw: the files, by name, that lie beside it.
+    """One script, run once for each draw: the files that lie beside it, by name or by a path with slashes.
+
+    `record_file` is a second file to bring back, for what a prelude has noted.
 
     With `on_message`, descriptor 3 of the script is a socket. Each line written to it is passed to the function, and
     the answer comes back as a line. What the function raises ends the run and is raised by `Backend.run`.
@@ -80,6 +82,7 @@ class Job:
     prelude: Prelude = field(default_factory=Prelude)
     result_file: str = "result.json"
     on_message: Callable[[bytes], bytes] | None = None
+    record_file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,7 @@ class Outcome:
     cpu_seconds: float
     wall_seconds: float
     peak_memory_mb: float
+    record: bytes | None = None
 
 
 class Backend(Protocol):

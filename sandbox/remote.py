@@ -12,6 +12,7 @@ from causalverify.sandbox.job import Job, Outcome, SandboxError, Settings
 from causalverify.sandbox.worker.plan import SCRIPTS
 
 _ATTEMPTS = 3
+_DEEPEST = 32
 
 Steps = tuple[str, ...]
 Request = dict[str, Any]
@@ -100,18 +101,22 @@ class _Conversation:
         return answer.removesuffix(b"\n"), time.monotonic() - asked
 
 
+def _is_file_name(name: str) -> bool:
+    return name not in ("", ".", "..") and "\0" not in name and len(os.fsencode(name)) <= 255
+
+
 def _request(job: Job) -> Request:
     limits = dataclasses.asdict(job.limits)
     for name, value in limits.items():
         if not 0 < value < 2**31:  # to the kernel, zero often means no limit
             raise SandboxError(f"the limit {name} must be above 0 and below {2**31}, not {value}")
-    for name in {job.result_file, *(name for files in job.draws for name in files)}:
-        if (
-            name in ("", ".", "..", SCRIPTS[job.language])
-            or "/" in name
-            or "\0" in name
-            or len(os.fsencode(name)) > 255
-        ):
+    taken = {job.result_file} | ({job.record_file} if job.record_file else set())
+    names = taken | {name for files in job.draws for name in files}
+    for name in names:
+        parts = name.split("/")
+        folders = ("/".join(parts[:depth]) for depth in range(1, len(parts)))
+        is_misplaced = parts[0] == SCRIPTS[job.language] or any(name in taken or each in names for each in folders)
+        if is_misplaced or len(parts) > _DEEPEST or not all(map(_is_file_name, parts)):
             raise SandboxError(f"{name!r} cannot be the name of a file beside the script")
     if not all(isinstance(content, bytes) for files in job.draws for content in files.values()):
         raise SandboxError("the files of a draw must be bytes")
@@ -119,6 +124,7 @@ def _request(job: Job) -> Request:
         "script": job.script.encode(errors="replace"),
         "draws": [dict(files) for files in job.draws],
         "result_file": job.result_file,
+        "record_file": job.record_file,
         "limits": limits,
         "each_run": job.prelude.each_run,
         "messages": job.on_message is not None,

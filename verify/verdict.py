@@ -54,11 +54,12 @@ class PairEntry(Stored):
 
 
 class Layer(Stored):
-    """`passed` is None only with a `cause`."""
+    """`passed` is None only with a `cause`. An `observed` layer scores the script's fits, for want of a declaration."""
 
     passed: bool | None
     cause: Cause | None = None
     reason: str
+    observed: bool = False
 
     @classmethod
     def unjudged(cls, cause: Cause, reason: str) -> Self:
@@ -100,6 +101,7 @@ class Recovery(Layer):
     """The numbers are those on the task's own data, which is also the first of `draws`."""
 
     within_band: bool | None = None
+    within_listed: bool | None = None
     exact: bool | None = None
     faithful: bool | None = None
     estimate: float | None = None
@@ -108,6 +110,21 @@ class Recovery(Layer):
     reference_se: float | None = None
     diagnosis: tuple[str, ...] = ()
     draws: tuple[DrawVerdict, ...] = ()
+
+
+class Candidate(Stored):
+    estimate: float
+    line: str
+
+
+class Extraction(Stored):
+    """How a result was picked from a script's output. A `lost` one could not be found again on a hidden draw."""
+
+    status: Literal["picked", "ambiguous", "lost", "none"]
+    rule: str | None = None
+    line: str | None = None
+    has_se: bool = False
+    candidates: tuple[Candidate, ...] = ()
 
 
 class Verdict(Identity):
@@ -125,6 +142,7 @@ class Verdict(Identity):
     pair: PairEntry | None = None
     commitment: CommitmentState | None = None
     design_sha256: str | None = None
+    extraction: Extraction | None = None
 
     @property
     def layers(self) -> dict[str, Layer]:

@@ -1,10 +1,11 @@
 """The place of one run, whatever confines it, and the files that go in and come out."""
 
 import abc
+import contextlib
 import errno
 import os
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from .plan import MEGABYTE
 from .usage import Usage
@@ -54,7 +55,8 @@ class Cell(abc.ABC):
 
     def was_read(self, name: str) -> bool:
         try:
-            return os.stat(name, dir_fd=self._work, follow_symlinks=False).st_atime_ns > 0
+            with self._folder_of(name) as (folder, last):
+                return os.stat(last, dir_fd=folder, follow_symlinks=False).st_atime_ns > 0
         except OSError:
             return True  # moved or removed, so there is no telling
 
@@ -78,9 +80,25 @@ class Cell(abc.ABC):
         finally:
             os.close(descriptor)
 
+    @contextlib.contextmanager
+    def _folder_of(self, name: str, *, make: bool = False) -> Iterator[tuple[int, str]]:
+        """With the last part of the name. A link on the way is never followed."""
+        *parts, last = name.split("/")
+        with contextlib.ExitStack() as opened:
+            folder = self._work
+            for part in parts:
+                if make:
+                    with contextlib.suppress(FileExistsError):
+                        os.mkdir(part, dir_fd=folder)
+                folder = os.open(part, os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=folder)
+                opened.callback(os.close, folder)
+            yield folder, last
+
     def _put(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
-            with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=self._work), "wb") as file:
+            with self._folder_of(name, make=True) as (folder, last):
+                descriptor = os.open(last, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=folder)
+            with open(descriptor, "wb") as file:
                 file.write(content)
                 file.flush()
                 os.utime(file.fileno(), ns=(0, os.fstat(file.fileno()).st_mtime_ns))

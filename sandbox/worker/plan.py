@@ -16,7 +16,7 @@ Room = tuple[int, int]  # megabytes and files
 def room_for(files: Mapping[str, bytes], limits: Mapping[str, int]) -> Room:
     """What is handed in does not use up what the script may write."""
     pages = sum(len(content) + 4096 for content in files.values())
-    return int(limits["disk_mb"]) + pages // MEGABYTE + 1, limits["files"] + len(files)
+    return int(limits["disk_mb"]) + pages // MEGABYTE + 1, limits["files"] + sum(name.count("/") + 1 for name in files)
 
 
 @dataclass(frozen=True)

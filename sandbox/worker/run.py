@@ -71,6 +71,7 @@ class Run:
             "stderr": stderr,
             "result": result,
             "result_problem": problem,
+            "record": self._cell.take(self._job["record_file"])[0] if self._job["record_file"] else None,
             "files_read": tuple(filter(self._cell.was_read, inputs)),
             "cpu_seconds": self._cpu_seconds,
             "wall_seconds": wall_seconds,

@@ -4,6 +4,7 @@ import re
 
 from causalverify.sandbox.job import Limits, Outcome, Status
 from causalverify.scenarios.table import DATA_FILE
+from causalverify.verify.read.headline.record import Headline
 from causalverify.verify.read.result import Reported, read_result
 from causalverify.verify.verdict import Identity, Stored
 
@@ -35,22 +36,26 @@ class Run(Stored):
 
 
 class Observation(Identity):
-    """`key` and `runtime` are hashes of all that can change the runs, which stop at the first that ends badly."""
+    """`key` and `runtime` are hashes of all that can change the runs, which stop at the first that ends badly.
+
+    There is a `headline` if the fits were recorded.
+    """
 
     key: str
     language: str
     limits: Limits
     runs: tuple[Run, ...]
     runtime: str | None = None
+    headline: Headline | None = None
 
 
-def observed(outcome: Outcome, seed: int | None) -> Run:
+def observed(outcome: Outcome, seed: int | None, data_path: str = DATA_FILE) -> Run:
     return Run(
         seed=seed,
         status=outcome.status,
         exit_code=outcome.exit_code,
         reported=read_result(outcome.result, outcome.result_problem, outcome.stdout),
-        read_data=DATA_FILE in outcome.files_read,
+        read_data=bool({DATA_FILE, data_path} & set(outcome.files_read)),
         stdout=_clipped(outcome.stdout),
         stderr=_clipped(outcome.stderr),
         result_file=None if outcome.result is None else _clipped(outcome.result),

@@ -53,6 +53,7 @@ class Row:
     delivery: str | None
     confidence: float | None
     direction_fits: bool | None
+    within_listed: bool | None = None
 
     @property
     def respondent(self) -> Respondent:
@@ -101,18 +102,25 @@ def row_of(verdict: Verdict, entry: TaskEntry, run: int) -> Row:
         exact=bool(recovery.exact),
         seeds=len(recovery.draws),
         seeds_in_band=sum(draw.within_band for draw in recovery.draws) * is_computed,
-        worst=distance.in_standard_errors(recovery.draws),
-        own=distance.as_a_share(recovery.draws),
+        worst=distance.in_standard_errors(recovery.draws, needs_se=_needs_se(verdict)),
+        own=distance.as_a_share(recovery.draws, needs_se=_needs_se(verdict)),
         delivery=verdict.reply.status if verdict.reply else None,
         confidence=verdict.confidence,
         direction_fits=_direction_fits(verdict),
+        within_listed=recovery.within_listed,
     )
+
+
+def _needs_se(verdict: Verdict) -> bool:
+    """Only a picked result passes implementation without one."""
+    return not (verdict.implementation.passed and verdict.recovery.se is None)
 
 
 def _steps(verdict: Verdict) -> int:
     draws = verdict.recovery.draws
     if verdict.implementation.passed:
-        return 5 if verdict.recovery.passed else 4 if all(map(distance.has_result, draws)) else 3
+        is_whole = all(distance.has_result(draw, needs_se=_needs_se(verdict)) for draw in draws)
+        return 5 if verdict.recovery.passed else 4 if is_whole else 3
     status = draws[0].status if draws else "not_run"
     return 0 if status == "not_run" else 2 if status == "ok" else 1
 

@@ -4,14 +4,17 @@ Only modules on this fixed list are ever warmed, because a warm-up runs outside 
 """
 
 import ast
+import functools
+import inspect
 import itertools
 import re
 from collections.abc import Iterable, Iterator
 
 from causalverify.sandbox.job import Prelude
 from causalverify.verify.read import libraries
+from causalverify.verify.read.headline.record import RECORD_FILE
 from causalverify.verify.read.python import parsed
-from causalverify.verify.run import r_prelude
+from causalverify.verify.run import r_prelude, r_recorder, recorder
 
 # The same on every draw, so that a bootstrap's luck is too. A child process gets a stream of its own.
 EACH_RUN = """
@@ -108,6 +111,18 @@ def prelude_for(script: str, language: str = "python") -> Prelude:
         return r_prelude.prelude_for(script)
     uses_pip = re.search(r"\bpip3?\b", script)
     return Prelude(_warm_up(script), EACH_RUN + (f"KNOWN = {_KNOWN_TO_PIP}{_HARMLESS_PIP}" if uses_pip else ""))
+
+
+def with_recorder(prelude: Prelude, language: str) -> Prelude:
+    """The script's fits are then noted in `RECORD_FILE`."""
+    more = r_recorder.recorder(RECORD_FILE) if language == "r" else _python_recorder()
+    return Prelude(prelude.warm_up, prelude.each_run + more)
+
+
+@functools.cache
+def _python_recorder() -> str:
+    source = f"{inspect.getsource(recorder)}\nRecorder({RECORD_FILE!r}).start()"
+    return f"\nexec(compile({source!r}, '<recorder>', 'exec'), {{'__name__': 'recorder'}})\n"
 
 
 def _warm_up(script: str) -> tuple[str, ...]:

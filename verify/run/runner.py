@@ -9,17 +9,19 @@ from causalverify.sandbox import Job, SandboxError, Settings
 from causalverify.sandbox.job import Outcome
 from causalverify.scenarios.table import DATA_FILE
 from causalverify.verify.read import libraries
+from causalverify.verify.read.headline.record import RECORD_FILE
 from causalverify.verify.read.observation import Observation, Run, observed
 from causalverify.verify.read.result import RESULT_FILE
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run.keys import Keys
+from causalverify.verify.run.observing import with_headline
 from causalverify.verify.run.options import Options
-from causalverify.verify.run.prelude import prelude_for
+from causalverify.verify.run.prelude import prelude_for, with_recorder
 from causalverify.verify.run.runtimes import Runtimes
 from causalverify.verify.run.tasks import ReadyTask
 from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import SandboxEntry
-from causalverify.verify.verdict import Identity
+from causalverify.verify.verdict import OWN_DESIGN, Identity
 
 
 class Runner:
@@ -38,23 +40,33 @@ class Runner:
         if workflow.fault or not language or not task.scorer.answers:
             self._forget(identity)
             return None
+        spec, extract = task.scorer.task.spec, task.scorer.extract
+        is_recorded = extract or (workflow.declaration is None and identity.arm == OWN_DESIGN)
         prelude = prelude_for(script, language)
-        key = self._keys.of_runs(language, script, prelude, [each.data_sha256 for each in task.entry.draws])
+        prelude = with_recorder(prelude, language) if is_recorded else prelude
+        # What is read from a record depends on the task's outcome and treatment.
+        setting = (spec.data_path, is_recorded and (extract, task.scorer.task.designs))
+        key = self._keys.of_runs(language, script, prelude, [each.data_sha256 for each in task.entry.draws], setting)
         kept = self._folder.observation(identity.workflow) if self._folder else None
         if kept and kept.key == key and self.is_current(language, kept.runtime):
             return kept
         self._forget(identity)
         draws, limits = task.scorer.answers.draws, self._options.limits
-        job = Job(script, [{DATA_FILE: draw.table.csv} for draw in draws], language, limits, prelude, RESULT_FILE)
+        data_path = spec.data_path or DATA_FILE
+        files = [dict.fromkeys((DATA_FILE, data_path), draw.table.csv) for draw in draws]
+        job = Job(script, files, language, limits, prelude, RESULT_FILE, record_file=RECORD_FILE * is_recorded or None)
         try:
             runtime = self._runtimes.fingerprint(language)
-            outcomes = zip(self._outcomes(job, every_seed=bool(task.scorer.pair)), draws, strict=False)
-            runs = tuple(self._with_absent_packages(observed(outcome, draw.seed), job) for outcome, draw in outcomes)
+            outcomes = self._outcomes(job, every_seed=bool(task.scorer.pair))
+            pairs = zip(outcomes, draws, strict=False)
+            runs, headline = tuple(observed(outcome, draw.seed, data_path) for outcome, draw in pairs), None
+            if is_recorded:
+                runs, headline = with_headline(script, outcomes, runs, task.scorer.answers, extract=extract)
+            runs = tuple(self._with_absent_packages(run, job) for run in runs)
         except SandboxError as error:
             return f"could not judge: {' '.join(str(error).splitlines())}"
-        seen = Observation(
-            **identity.model_dump(), key=key, language=language, limits=limits, runs=runs, runtime=runtime
-        )
+        facts = {"key": key, "language": language, "limits": limits, "runtime": runtime, "headline": headline}
+        seen = Observation(**identity.model_dump() | facts, runs=runs)
         if self._folder:
             self._folder.save_observation(seen, script)
         with self._lock:

@@ -78,7 +78,8 @@ def prepare(folder: Path, options: Options) -> ReadyTask:
         altered=draws.altered,
         flags=answers.flags if answers else (),
     )
-    return ReadyTask(Scorer(task, answers, options.rule, given, pair), entry.with_traits(task.id, task.spec))
+    extract = task.spec.extract if options.extract is None else options.extract
+    return ReadyTask(Scorer(task, answers, options.rule, given, pair, extract), entry.with_traits(task.id, task.spec))
 
 
 def _pair(task: Task, options: Options) -> PairEntry | None:

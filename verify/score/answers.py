@@ -1,5 +1,6 @@
 """One task's right and wrong answers on its draws, each computed once and only when asked for."""
 
+import copy
 import functools
 import re
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from causalverify.references.mistakes import Scope
 from causalverify.references.restated import restatements
 from causalverify.scenarios.draws import Draws
 from causalverify.scenarios.task import Problem
+from causalverify.verify.read.headline.variables import Search
 
 Fits = Callable[[Analysis, int, bool], Fit | None]
 
@@ -54,6 +56,17 @@ class Answers:
             for each, found in others.items()
             if own and found
         }
+
+    def search(self, script: str) -> Search:
+        """For the variables of its fits. It gets the key's designs, and none of their numbers."""
+        return Search(self.data, script, [analysis.design for analysis in self.key.stated().values()])
+
+    @functools.cached_property
+    def without_se(self) -> "Answers":
+        """For a result of which only the estimate is judged."""
+        answers = copy.copy(self)
+        answers.has_se = False
+        return answers
 
     def scope(self, script: str) -> Scope:
         words = set(re.findall(r"\w+", script))

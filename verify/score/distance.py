@@ -19,23 +19,23 @@ class Distance(NamedTuple):
 NO_RESULT = Distance(math.inf, math.inf)
 
 
-def has_result(draw: DrawVerdict) -> bool:
-    has_se = draw.se is not None or draw.reference_se is None
+def has_result(draw: DrawVerdict, *, needs_se: bool = True) -> bool:
+    has_se = draw.se is not None or draw.reference_se is None or not needs_se
     return draw.status in ("ok", None) and draw.estimate is not None and has_se
 
 
-def in_standard_errors(draws: Sequence[DrawVerdict]) -> Distance:
+def in_standard_errors(draws: Sequence[DrawVerdict], *, needs_se: bool = True) -> Distance:
     """On the worst draw, with the band's own allowance for rounding."""
-    if not (draws and all(map(has_result, draws))):
+    if not (draws and all(has_result(draw, needs_se=needs_se) for draw in draws)):
         return NO_RESULT
     estimates, ses = [draw.estimate or 0 for draw in draws], [draw.se or 0 for draw in draws]
     gaps = map(_gap, draws, band_slack(estimates, rounding(estimates)))
     return Distance(max(gaps), max(map(_factor, draws, band_slack(ses, rounding(ses)))))
 
 
-def as_a_share(draws: Sequence[DrawVerdict]) -> Distance:
+def as_a_share(draws: Sequence[DrawVerdict], *, needs_se: bool = True) -> Distance:
     """On the task's own data alone, as a share of the reference estimate."""
-    if not (draws and has_result(own := draws[0])):
+    if not (draws and has_result(own := draws[0], needs_se=needs_se)):
         return NO_RESULT
     return Distance(_over(abs((own.estimate or 0) - own.reference_estimate), own.reference_estimate), _factor(own, 0))
 

@@ -76,7 +76,9 @@ class Result:
 
     def is_as_wide(self, draw: int, fit: Fit) -> bool:
         slack = self._band_slack[1][draw]
-        return fit.se is None or BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
+        if fit.se is None or not self._answers.has_se:
+            return True
+        return BAND_SE[0] * fit.se - slack <= self.ses[draw] <= BAND_SE[1] * fit.se + slack
 
     @property
     def is_frozen(self) -> bool:

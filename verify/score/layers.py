@@ -7,10 +7,13 @@ from causalverify.verify.read.declaration import Declaration
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.score.answers import Answers
+from causalverify.verify.score.by_listing import with_listing
 from causalverify.verify.score.design import JudgedDesign, score_design, score_design_by_name
+from causalverify.verify.score.extracted import NO_SE, as_picked, unpicked
 from causalverify.verify.score.implementation import score_implementation
 from causalverify.verify.score.recognition import score_recognition
 from causalverify.verify.score.recovery import no_recovery, score_recovery
+from causalverify.verify.score.undeclared import Undeclared
 from causalverify.verify.verdict import (
     REFERENCE_DESIGN,
     Cause,
@@ -23,7 +26,7 @@ from causalverify.verify.verdict import (
     Verdict,
 )
 
-_UNDECLARED = "no JSON design that names a method was found"
+_METHOD_ONLY = "the key holds only a method"
 _DECLINE = "the effect is not identified, so only recognition is scored"
 _TEXT_ONLY = "the task has no data"
 _NO_REAL_DATA = "the pair has no real data"
@@ -33,17 +36,21 @@ _REVISED = "; the reply with the code declares another design, and the committed
 
 @dataclass(frozen=True)
 class Scorer:
-    """`answers` is None for a task that has nothing to run. `given` are a pair's in the reference-design arm."""
+    """`answers` is None for a task that has nothing to run. `given` are a pair's in the reference-design arm.
+
+    With `extract`, a result or a design that was not reported is read from what the script fitted and printed.
+    """
 
     task: Task
     answers: Answers | None
     rule: Rule = "strict"
     given: Answers | None = None
     pair: PairEntry | None = None
+    extract: bool = False
 
     def score(self, identity: Identity, workflow: Workflow, seen: Observation | str | None) -> Verdict:
         """`seen` is what its runs showed, or why the harness could not run it, or None if there was nothing to run."""
-        facts = {
+        facts: dict[str, object] = {
             "language": workflow.language,
             "flags": self.answers.flags if self.answers else (),
             "reply": workflow.delivery,
@@ -56,25 +63,50 @@ class Scorer:
         if workflow.obstacle:
             return unjudged(identity, workflow.obstacle).model_copy(update=facts)
         is_given = identity.arm == REFERENCE_DESIGN
-        declared = None if is_given else workflow.declaration
-        judged = score_design(declared, self.answers) if declared and self.answers else None
-        recognition, design = _neither("not_applicable", _GIVEN) if is_given else self._planned(workflow, judged)
+        declared, ran = None if is_given else workflow.declaration, None if isinstance(seen, str) else seen
+        undeclared = Undeclared(
+            workflow.script, ran, None if declared or is_given else self.answers, extract=self.extract
+        )
+        judged = score_design(declared, self.answers) if declared and self.answers else undeclared.judged
         implementation, recovery = self._executed(workflow, seen, judged, self.given if is_given else self.answers)
-        layers = {"recognition": recognition, "design": design, "implementation": implementation, "recovery": recovery}
-        return Verdict.model_validate(identity.model_dump() | layers | facts)
-
-    def _planned(self, workflow: Workflow, judged: JudgedDesign | None) -> tuple[Layer, DesignLayer]:
-        if (declared := workflow.declaration) is None:
-            excuse = workflow.design_excuse
-            recognition, design = _neither("harness", excuse) if excuse else _neither("undeclared", _UNDECLARED)
-        else:
+        recovery = self._completed(recovery, implementation, is_declared=bool(declared))
+        if is_given:
+            recognition, design = _neither("not_applicable", _GIVEN)
+        elif declared:
             recognition = score_recognition(declared.design, self.task.designs)
             design = judged.layer if judged else self._design_by_name(declared)
+        else:
+            recognition, design = self._undeclared(workflow, seen, undeclared, recovery)
+        design = design if is_given else self._qualified(design, workflow)
+        layers = {"recognition": recognition, "design": design, "implementation": implementation, "recovery": recovery}
+        facts["extraction"] = ran.headline.extraction if ran and ran.headline else None
+        return Verdict.model_validate(identity.model_dump() | layers | facts)
+
+    def _undeclared(
+        self, workflow: Workflow, seen: Observation | str | None, undeclared: Undeclared, recovery: Recovery
+    ) -> tuple[Layer, DesignLayer]:
+        recognition, design = undeclared.layers(workflow.text, self.task.designs, recovery)
+        # What the harness kept from running could have shown a design.
+        excuse = workflow.design_excuse or (recovery.reason if _was_not_run(recovery, seen) else None)
+        if excuse and recognition.cause:
+            recognition = Layer.unjudged("harness", excuse)
+        return recognition, DesignLayer.unjudged("harness", excuse) if excuse and design.cause else design
+
+    def _qualified(self, design: DesignLayer, workflow: Workflow) -> DesignLayer:
         if self._must_decline:
-            design = DesignLayer.unjudged("not_applicable", _DECLINE)
-        if workflow.commitment == "revised":
-            design = design.model_copy(update={"reason": design.reason + _REVISED})
-        return recognition, design
+            return DesignLayer.unjudged("not_applicable", _DECLINE)
+        if self.task.spec.extract and not any(any(each.texts()) for each in self.task.designs):
+            return DesignLayer.unjudged("not_applicable", _METHOD_ONLY)
+        return design.model_copy(update={"reason": design.reason + _REVISED * (workflow.commitment == "revised")})
+
+    def _completed(self, recovery: Recovery, implementation: Layer, *, is_declared: bool) -> Recovery:
+        if not is_declared:
+            reason = recovery.reason.replace("its declared design", "its observed design")
+            recovery = recovery.model_copy(update={"faithful": None, "reason": reason})
+        if (listed := self.task.spec.listed) and self.task.problem:
+            ran = bool(implementation.passed)
+            return with_listing(recovery, listed, self.task.problem.reference, self.rule, ran=ran)
+        return recovery
 
     def _design_by_name(self, declared: Declaration) -> DesignLayer:
         spec = self.task.spec
@@ -93,13 +125,20 @@ class Scorer:
         if isinstance(seen, str):
             return _both("harness", seen)
         unrun = Layer(passed=False, reason=str(workflow.fault))
+        lacks_se = bool(self.extract and answers.has_se and seen and _lacks_se(seen))
+        answers = answers.without_se if lacks_se else answers
         layer = score_implementation(workflow, seen, needs_se=answers.has_se) if seen else unrun
         if layer.cause:
             return _both(layer.cause, layer.reason)
         if workflow.excuse and _is_unfinished(workflow, seen, layer):
             return _both("harness", workflow.excuse)
+        if seen and seen.headline and (extraction := seen.headline.extraction):
+            if extraction.status in ("ambiguous", "lost") and seen.runs[0].status == "ok":
+                return unpicked(extraction)
+            layer = as_picked(layer, extraction, lacks_se=lacks_se)
         if seen and layer.passed:
-            return layer, score_recovery(workflow.script, seen, design, answers, self.rule)
+            recovery = score_recovery(workflow.script, seen, design, answers, self.rule)
+            return layer, recovery.model_copy(update={"reason": recovery.reason + NO_SE * lacks_se})
         return layer, no_recovery("it failed implementation", answers, design, seen)
 
     @property
@@ -111,6 +150,16 @@ def unjudged(identity: Identity, reason: str) -> Verdict:
     """For a workflow of which no layer can be scored, through no fault of the model's."""
     (layer, design), (_, recovery) = _neither("harness", reason), _both("harness", reason)
     return Verdict(**identity.model_dump(), recognition=layer, design=design, implementation=layer, recovery=recovery)
+
+
+def _lacks_se(seen: Observation) -> bool:
+    reported = seen.runs[0].reported
+    return reported.estimate is not None and reported.se is None and "not a finite" not in (reported.problem or "")
+
+
+def _was_not_run(recovery: Recovery, seen: Observation | str | None) -> bool:
+    is_unfinished = isinstance(seen, str) or (seen is not None and seen.runs[0].status != "ok")
+    return recovery.cause == "harness" and is_unfinished
 
 
 def _is_unfinished(workflow: Workflow, seen: Observation | None, implementation: Layer) -> bool:

@@ -1,0 +1,91 @@
+"""Choose the headline among the estimates that a script printed. No rule looks at the size of a number."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from causalverify.verify.read.headline import words
+from causalverify.verify.read.headline.mentions import Mention, Printout
+
+Test = Callable[[Mention], object]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`rule` is None if the `mentions` are of several estimates, or of none."""
+
+    rule: str | None
+    mentions: Sequence[Mention]
+
+
+def choose(mentions: Sequence[Mention], printout: Printout) -> Choice:
+    if len(distinct(mentions)) == 1:
+        return Choice("the only estimate printed", [each for each in mentions if not is_aside(each)] or mentions)
+    left, rule = [each for each in mentions if not is_aside(each)], "the only estimate outside checks and comparisons"
+    for name, test in _rules(printout):
+        if len(distinct(left)) > 1 and (kept := list(filter(test, left))):
+            left, rule = kept, name
+    if len(distinct(left)) == 1:
+        return Choice(rule, left)
+    if left and not any(_stand_level(left[0], each, printout) for each in left if not each.is_same_as(left[0])):
+        return Choice("the first estimate outside checks and comparisons", [left[0]])
+    return Choice(None, left or mentions)
+
+
+def _rules(printout: Printout) -> list[tuple[str, Test]]:
+    """Each narrows the field, unless nothing passes it."""
+
+    def remarks(mention: Mention) -> str:
+        return printout.source.remarks(mention.coefficient.fit.lines) if mention.coefficient else ""
+
+    return [
+        ("labelled as the main result", lambda each: words.MAIN.search(each.label)),
+        ("under a heading for the main result", lambda each: words.MAIN.search(each.heading)),
+        ("the fit that the code calls its main one", lambda each: words.MAIN.search(remarks(each))),
+        ("the only one that the code does not call a check", lambda each: not words.ASIDE.search(remarks(each))),
+        ("the instrumented estimate", _is_instrumented),
+        ("the only one in the outcome's units", lambda each: each.number.unit == 1 or each.scale > 1),
+        ("in the closing summary", lambda each: each.is_labelled and words.CLOSING.search(each.heading)),
+        ("labelled as the effect", lambda each: each.is_labelled and not words.VARIANT.search(each.label)),
+        ("labelled with the name of its design", lambda each: each.is_labelled and words.DESIGN.search(each.label)),
+    ]
+
+
+def is_aside(mention: Mention) -> bool:
+    if words.ASIDE.search(mention.label):
+        return True
+    if words.MAIN.search(mention.label):
+        return False
+    if mention.among_checks:
+        return True
+    last = mention.heading.rpartition(" ; ")[2]
+    if words.MAIN.search(last) or not words.ASIDE.search(last if words.DESIGN.search(last) else mention.heading):
+        return False
+    # The part on a first stage often runs on into the result, with no new heading.
+    is_iv = mention.coefficient and mention.coefficient.is_iv
+    return not (is_iv or (mention.is_labelled and words.DESIGN.search(mention.label)))
+
+
+def distinct(mentions: Sequence[Mention]) -> list[Mention]:
+    found: list[Mention] = []
+    for mention in mentions:
+        found += [] if any(map(mention.is_same_as, found)) else [mention]
+    return found
+
+
+def _is_instrumented(mention: Mention) -> object:
+    if mention.coefficient:
+        return mention.coefficient.is_iv
+    return re.search(r"\b(iv|[2t]sls|wald|late)\b", mention.label)
+
+
+def _stand_level(first: Mention, other: Mention, printout: Printout) -> bool:
+    """As the rows or columns of one table, or as lines that differ only in their numbers."""
+    header = printout.own.header_of(first.number)
+    if first.number.line == other.number.line or (
+        header is not None and header == printout.own.header_of(other.number)
+    ):
+        return True
+    is_alike = re.sub(r"[\W\d]", "", first.label) == re.sub(r"[\W\d]", "", other.label)
+    is_listed = first.is_labelled and other.is_labelled and first.heading == other.heading
+    return is_listed and (is_alike or bool(words.VARIANT.search(first.label)))

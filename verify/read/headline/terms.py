@@ -1,0 +1,136 @@
+"""The coefficients of a script's fits on every draw, and which of them are the treatment's."""
+
+import collections
+import functools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.verify.read.headline.record import Fitted
+from causalverify.verify.read.headline.variables import Search, same_shape
+
+Series = tuple[float | None, ...]
+Name = tuple[object, ...]
+
+_MOST_TERMS = 40
+_DECORATION = re.compile(r"^fit_|\(fit\)|\[[^\]]*\]|::[^:]*|TRUE|\b(C|I|i|factor|as\.factor)(?=\()")
+_TREATMENT = re.compile(r"(d|t|did|att|above|below|eligible|treat(ed|ment)?|(treat\w*[_:]post|post[_:]treat\w*))\d?")
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficient:
+    """`ses` has a series for each kind of standard error that the script computed, the fit's own first."""
+
+    fit: Fitted
+    term: int
+    estimates: Series
+    ses: list[tuple[Series, bool]]
+    is_effect: bool
+    is_iv: bool
+
+    @property
+    def estimate(self) -> float:
+        return self.fit.estimates[self.term]
+
+    @property
+    def name(self) -> str:
+        return self.fit.names[self.term]
+
+
+class Terms:
+    """Only the question's outcome and treatment are used here, and never the reference's numbers."""
+
+    def __init__(self, records: Sequence[Sequence[Fitted]], search: Search) -> None:
+        self.fits, self._search, self._asked = records[0], search, search.designs[0]
+        self._named = [dict(_named(record)) for record in records]
+
+    @functools.cached_property
+    def coefficients(self) -> list[Coefficient]:
+        """In the order of fitting. A fit that is repeated with other standard errors counts once."""
+        found: dict[str, Coefficient] = {}
+        for key, fit in self._named[0].items():
+            effects = self._effects(fit)
+            for term in dict.fromkeys([*effects, *range(min(len(fit.names), _MOST_TERMS))]):
+                if not math.isfinite(estimate := fit.estimates[term]):
+                    continue
+                is_iv = fit.kind == "iv" or self.first_stage(fit, term) is not None
+                new = Coefficient(
+                    fit, term, self._series(key, fit.names[term], "estimates"), [], term in effects, is_iv
+                )
+                # Each row of rdrobust is a pair of its own. Equal estimates of two specifications stay apart too.
+                shape = (fit.names, fit.rows, fit.effects, term if fit.kind == "threshold" else None)
+                same = [each for each in found.values() if each.estimate == estimate] if fit.kind == "errors" else []
+                own = same[-1] if same else found.setdefault(f"{estimate:.10g} {hash(shape)}", new)
+                own.ses.extend([(self._series(key, fit.names[term], "ses"), fit.robust)] if fit.ses else [])
+        return list(found.values())
+
+    def first_stage(self, fit: Fitted, term: int) -> Fitted | None:
+        """The earlier fit whose fitted values this term holds, in two stages by hand."""
+        if fit.kind != "linear" or not fit.columns or not (own := fit.columns[term]).spread > 0:
+            return None
+        for first in self._first_stages.get(fit.rows, ()):
+            fitted = first.fitted[0]
+            if first is not fit and math.dist(own[:3], fitted[:3]) <= 1e-7 * (1 + own.spread):
+                is_its_own = first.outcome and same_shape(first.outcome[0], fit.outcome[0]) and first.names == fit.names
+                return None if is_its_own else first
+        return None
+
+    @functools.cached_property
+    def _first_stages(self) -> dict[int, list[Fitted]]:
+        by_rows = collections.defaultdict(list)
+        for fit in (fit for fit in self.fits if fit.fitted):
+            by_rows[fit.rows].append(fit)
+        return by_rows
+
+    def _effects(self, fit: Fitted) -> list[int]:
+        terms = range(len(fit.names))
+        if fit.kind in ("threshold", "matching", "cohorts", "means"):
+            return list(terms)
+        if self._is_other_outcome(fit):
+            return []
+        found = [term for term in terms if self._is_treatment(fit, term)]
+        found = found or [term for term in terms if fit.names[term] in fit.endogenous or self.first_stage(fit, term)]
+        found = found or [term for term in terms if self._is_named_as_treatment(fit.names[term])]
+        if found or self._search.variables(fit):
+            return found
+        return [term for term in terms if _TREATMENT.fullmatch(_DECORATION.sub("", fit.names[term]).casefold())][-1:]
+
+    def _is_other_outcome(self, fit: Fitted) -> bool:
+        """As in a first stage, or a test of balance, beside a fit of the outcome that was asked for."""
+        return self._has_asked_outcome and self._outcome_is_asked(fit) is False
+
+    @functools.cached_property
+    def _has_asked_outcome(self) -> bool:
+        return any(map(self._outcome_is_asked, self.fits))
+
+    def _outcome_is_asked(self, fit: Fitted) -> bool | None:
+        if (variables := self._search.variables(fit)) is None:
+            return None
+        columns_in = self._search.data.columns_in
+        return bool(columns_in(variables.outcome) & columns_in(self._asked.outcome or "1"))
+
+    def _is_treatment(self, fit: Fitted, term: int) -> bool:
+        if not (fit.columns and (variables := self._search.variables(fit))):
+            return False
+        asked = self._asked
+        text = asked.treatment or (treated_rows(asked) if asked.running else None)
+        return bool(text) and variables.is_same(str(text), fit.columns[term])
+
+    def _is_named_as_treatment(self, name: str) -> bool:
+        columns = self._search.data.columns_in(self._asked.treatment or "1")
+        return bool(columns) and set(re.findall(r"[\w.]+", _DECORATION.sub("", name))) == columns
+
+    def _series(self, key: Name, name: str, field: str) -> Series:
+        fits = (each.get(key) for each in self._named)
+        pairs = (dict(zip(fit.names, getattr(fit, field), strict=False)) if fit else {} for fit in fits)
+        return tuple(value if math.isfinite(value := each.get(name, math.nan)) else None for each in pairs)
+
+
+def _named(record: Sequence[Fitted]) -> Iterator[tuple[Name, Fitted]]:
+    """By where in the script it was made, and how many came from there before."""
+    counts: collections.Counter[Name] = collections.Counter()
+    for fit in record:
+        counts[fit.lines, fit.kind] += 1
+        yield (fit.lines, fit.kind, counts[fit.lines, fit.kind]), fit

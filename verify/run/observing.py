@@ -1,0 +1,36 @@
+"""Add to a script's runs what its recorded fits and its output show."""
+
+from collections.abc import Sequence
+
+from causalverify.sandbox.job import Outcome
+from causalverify.verify.read.headline.picking import fit_behind, headline_of
+from causalverify.verify.read.headline.record import Headline, read_record
+from causalverify.verify.read.observation import Run
+from causalverify.verify.read.result import Reported
+from causalverify.verify.score import Answers
+
+
+def with_headline(
+    script: str, outcomes: Sequence[Outcome], runs: Sequence[Run], answers: Answers, *, extract: bool
+) -> tuple[tuple[Run, ...], Headline]:
+    """A result that the script reports itself always counts, and so does a malformed result.json."""
+    clean = outcomes[: max(1, next((n for n, each in enumerate(outcomes) if each.status != "ok"), len(outcomes)))]
+    records = [read_record(each.record) for each in clean]
+    own, search = outcomes[0], answers.search(script)
+    if not extract or runs[0].reported.estimate is not None or (own.result is not None and not _is_json(runs[0])):
+        reported = [run.reported for run in runs[: len(clean)]]
+        estimates, ses = tuple(each.estimate for each in reported), tuple(each.se for each in reported)
+        return tuple(runs), fit_behind(estimates, ses, records, search)
+    headline = headline_of(script, [each.stdout.decode(errors="replace") for each in clean], records, search)
+    picked = [
+        run.model_copy(
+            update={"reported": Reported(estimate=estimate, se=headline.ses[draw] if headline.ses else None)}
+        )
+        for draw, (run, estimate) in enumerate(zip(runs, headline.estimates, strict=False))
+    ]
+    return (*picked, *runs[len(picked) :]), headline
+
+
+def _is_json(run: Run) -> bool:
+    """A script that was asked for none may keep other things in a file of that name."""
+    return 'has no "estimate"' in (run.reported.problem or "")

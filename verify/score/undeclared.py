@@ -1,0 +1,78 @@
+"""The first two layers of a workflow that declares no design."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from causalverify.references import Analysis, Design
+from causalverify.verify.read.declaration import Declaration
+from causalverify.verify.read.named_method import methods_in
+from causalverify.verify.read.observation import Observation
+from causalverify.verify.score.answers import Answers
+from causalverify.verify.score.design import JudgedDesign, score_design
+from causalverify.verify.score.design.observed import Observed, observed_design
+from causalverify.verify.score.equality import Result
+from causalverify.verify.score.recognition import score_recognition
+from causalverify.verify.verdict import DesignLayer, Layer, Recovery
+
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
+
+NO_DESIGN = "no JSON design that names a method was found"
+
+
+class Undeclared:
+    """With `extract`, nothing was asked for: prose may name the method, and a result needs no recorded fit."""
+
+    def __init__(self, script: str, seen: Observation | None, answers: Answers | None, *, extract: bool) -> None:
+        self._answers, self._extract = answers, extract
+        self._headline = seen.headline if seen and answers else None
+        self._result = _result(seen, answers) if seen and answers else None
+        self._observed = Observed()
+        if self._headline and self._headline.kinds and answers:
+            self._observed = observed_design(self._headline, self._result, script, answers)
+        design = self._observed.design
+        self.judged: JudgedDesign | None = score_design(Declaration(design), answers) if design and answers else None
+
+    def layers(self, prose: str, accepted: Sequence[Design], recovery: Recovery) -> tuple[Layer, DesignLayer]:
+        same = None if self.judged else self._same_analysis(recovery)
+        method = same.design.method if same else self._observed.method
+        gap = NO_DESIGN + f", and {self._observed.gap}" * bool(self._observed.gap)
+        recognition, design = Layer.unjudged("undeclared", gap), DesignLayer.unjudged("undeclared", gap)
+        if named := methods_in(prose) if self._extract else ():
+            recognition = _from_prose(named, accepted)
+        if method and len(named) != 1:
+            recognition = _marked(score_recognition(Design(method=method), accepted), "from its fits")
+        if self.judged:
+            design = _marked(self.judged.layer, "from its fit")
+        elif same and self._answers and (recovery.se or not same.design.cluster):
+            layer = score_design(Declaration(same.design), self._answers).layer
+            design = _marked(layer, "from a result that equals this design's on every draw")
+        return recognition, design
+
+    def _same_analysis(self, recovery: Recovery) -> Analysis | None:
+        """Several stages, or sums by hand, are in no one fit. The numbers on all draws still show what they were."""
+        answers, result, headline = self._answers, self._result, self._headline
+        if not (recovery.passed and answers and result and headline and (headline.kinds or self._extract)):
+            return None
+        if result.estimate_is_coarse or len(result.estimates) < 2:
+            return None
+        stated = answers.key.stated().values()
+        return next((each for each in stated if any(map(result.has_estimate, answers.variants(each)))), None)
+
+
+def _result(seen: Observation, answers: Answers) -> Result | None:
+    reported = [run.reported for run in seen.runs if run.status == "ok" and run.reported.estimate is not None]
+    if len(reported) < len(answers.draws):
+        return None
+    return Result([each.estimate or 0 for each in reported], [each.se or 0 for each in reported], answers)
+
+
+def _from_prose(named: tuple[str, ...], accepted: Sequence[Design]) -> Layer:
+    if len(named) > 1:
+        return Layer.unjudged("harness", f"could not judge: ambiguous; its prose names {', '.join(named)}")
+    layer = score_recognition(Design(method=named[0]), accepted)
+    return layer.model_copy(update={"reason": f"named in prose: {layer.reason}"})
+
+
+def _marked(layer: AnyLayer, how: str) -> AnyLayer:
+    reason = layer.reason.replace("is declared", "is used")
+    return layer.model_copy(update={"observed": True, "reason": f"observed {how}: {reason}"})
