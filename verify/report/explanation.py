@@ -44,6 +44,9 @@ def print_explanation(out: Console, folder: RunFolder, verdict: Verdict) -> None
     for flag in verdict.flags:
         out.print(plain(f"flag on the task: {flag}", "yellow"))
     observation = folder.observation(verdict.workflow)
+    if picked := candidates(verdict):
+        out.print("\nEstimates that it printed", style="bold")
+        indented(out, plain(picked, lines=True))
     _print_design(out, verdict)
     _print_draws(out, verdict, observation)
     if observation:
@@ -59,6 +62,17 @@ def circumstances(verdict: Verdict) -> Iterator[str]:
         yield f"reply: {verdict.reply.status.replace('_', ' ')}"
     if verdict.confidence is not None:
         yield f"stated confidence: {verdict.confidence:g}"
+    if verdict.recovery.within_listed is not None:
+        yield f"the source's own rule: {'passes' if verdict.recovery.within_listed else 'fails'}"
+
+
+def candidates(verdict: Verdict) -> str:
+    """Those that a headline was picked from, a line each."""
+    found = verdict.extraction
+    if not found:
+        return ""
+    others = [f"  {each.line}" for each in found.candidates if each.line != found.line]
+    return "\n".join([f"> {found.line}  (picked as {found.rule})", *others] if found.line else others)
 
 
 def telling_draw(observation: Observation) -> int:
@@ -74,7 +88,7 @@ def _mark(layer: Layer) -> Text:
 
 
 def _print_design(out: Console, verdict: Verdict) -> None:
-    fields = table("field", "", "declared", "expected")
+    fields = table("field", "", "observed" if verdict.design.observed else "declared", "expected")
     for name, field in verdict.design.fields.items():
         mark = Text("ok", "green") if field.passed else Text("FAIL", "red")
         fields.add_row(plain(name), mark, plain(field.declared), plain(field.expected))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from causalverify.verify.report.profile import Profile, Tally
+from causalverify.verify.report.profile import SOURCE_RULE, Profile, Tally
 from causalverify.verify.report.terminal import indented, plain, table
 from causalverify.verify.verdict import LAYERS, Verdict
 
@@ -14,9 +14,10 @@ from causalverify.verify.verdict import LAYERS, Verdict
 def print_overview(out: Console, verdicts: Callable[[], Iterator[Verdict]], most: int | None = None) -> None:
     """`verdicts` is called for each pass, so that a large run is never held in memory. `most` caps each list."""
     profile = Profile(verdicts())
-    rates = table("model", "workflows", *LAYERS, numbers_from=1)
+    columns = [*LAYERS, *[SOURCE_RULE] * any(tally.counted[SOURCE_RULE] for tally in profile.models.values())]
+    rates = table("model", "workflows", *columns, numbers_from=1)
     for model, tally in sorted(profile.models.items()):
-        rates.add_row(plain(model), str(tally.workflows), *(_rate(tally, layer) for layer in LAYERS))
+        rates.add_row(plain(model), str(tally.workflows), *(_rate(tally, layer) for layer in columns))
     out.print(rates)
     _print_list(out, "Failures", ((each, _failures(each)) for each in verdicts()), most)
     _print_list(out, "Could not judge (left out of the rates)", ((each, _gaps(each)) for each in verdicts()), most)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN, Verdict
 
+SOURCE_RULE = "source's rule"
+
 
 @dataclass
 class Tally:
@@ -30,6 +32,9 @@ class Profile:
             tally.unjudged += not verdict.judged
             tally.passed.update(name for name, layer in verdict.layers.items() if layer.passed)
             tally.counted.update(name for name, layer in verdict.layers.items() if layer.counts)
+            if verdict.recovery.within_listed is not None:
+                tally.passed[SOURCE_RULE] += verdict.recovery.within_listed
+                tally.counted[SOURCE_RULE] += 1
             if verdict.recognition.cause != "harness" or verdict.reply or verdict.pair:
                 tally.tasks.add(verdict.task)
             if verdict.flags:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from causalverify.references.analysis import yardstick
-from causalverify.verify.report.explanation import circumstances, telling_draw
+from causalverify.verify.report.explanation import candidates, circumstances, telling_draw
 from causalverify.verify.report.results import Results
 from causalverify.verify.report.rows import Row
 from causalverify.verify.report.tables.failures import gap_of
@@ -65,6 +65,7 @@ def _texts(verdict: Verdict, folder: RunFolder) -> Iterator[tuple[str, str | Non
         yield "Reply", "This run does not hold the reply. The same `causalverify verify` adds it."
     if source.path.suffix.lower() in (".md", ".txt") or not seen:
         yield "Reply", folder.text(source.path)
+    yield "Estimates that it printed", candidates(verdict)
     if seen and seen.runs:
         draw = telling_draw(seen)
         run, where = seen.runs[draw], f" on hidden draw {draw}" * bool(draw)

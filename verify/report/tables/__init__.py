@@ -34,8 +34,11 @@ _TABLES = (
     confidence.calibration,
     confidence.bins,
 )
+# Left out where they have no rows, so that a study frozen without them is still rebuilt byte for byte.
+_OPTIONAL = (tolerance.source_rule,)
 
 
 def tables_of(results: Results) -> dict[str, Table]:
-    caveats, tables = results.caveats(), (build(results) for build in _TABLES)
+    caveats, tables = results.caveats(), [build(results) for build in _TABLES]
+    tables += [table for build in _OPTIONAL if (table := build(results)).rows]
     return {table.name: replace(table, note=" ".join([table.note, *caveats])) for table in tables}

@@ -56,6 +56,26 @@ def sweep(results: Results) -> Table:
     return Table("tolerance", "Tolerance sweep", note, columns, lines, "a judged workflow on a task with data")
 
 
+def source_rule(results: Results) -> Table:
+    listed = (row for row in judged(results.rows) if row.within_listed is not None)
+    lines = [
+        (
+            *who,
+            share(rows, lambda row: row.within_listed),
+            share(rows, lambda row: row.recovered),
+            share(rows, lambda row: row.within_listed and not row.recovered),
+            share(rows, lambda row: row.recovered and not row.within_listed),
+        )
+        for who, rows in by_respondent(listed).items()
+    ]
+    note = (
+        "Out of the workflows that were judged on recovery, on tasks for which another benchmark lists a value. "
+        "That benchmark's rule looks at the estimate on the task's own data, and at nothing else."
+    )
+    columns = {**RESPONDENT, **rates("source's rule", "recovery", "source's rule only", "recovery only")}
+    return Table("source-rule", "The source's rule beside ours", note, columns, lines)
+
+
 def _line(rows: Sequence[Row], tolerance: _Tolerance) -> tuple[Cell, ...]:
     wrong = [row for row in rows if row.passed("implementation") and not row.recovered]
     found = (share(some, test) for some in (rows, wrong) for test in (tolerance.is_near, tolerance.accepts))
