@@ -1,15 +1,10 @@
 """How often `--extract` picks the headline that a reader would, on scripts that follow no contract."""
 
 import json
-import sys
-import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
-
-from figure import Figure
 
 from causalverify.verify.run import Options, verify
 from causalverify.verify.verdict import Verdict

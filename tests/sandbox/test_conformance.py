@@ -3,6 +3,7 @@
 Scripts aim only at what these tests made, and every flood ends by itself.
 """
 
+import dataclasses
 import os
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -120,6 +121,20 @@ def test_nothing_outside_can_be_changed(suite, canary):
     after = canary.stat()
     assert (after.st_mode, after.st_mtime_ns, after.st_size) == (before.st_mode, before.st_mtime_ns, before.st_size)
     assert list(canary.parent.iterdir()) == [canary]
+
+
+def test_files_lie_in_folders_that_the_script_can_write_to_and_a_record_comes_back(suite):
+    script = suite.each(READ, ["a/b c/read"]) + suite.each(WRITE, ["a/b c/new", "a/new"])
+    job = suite.job(script + suite.each(SHELL, ["echo noted > .notes"]), [{"a/b c/read": b"1", "a/unread": b"2"}])
+    (outcome,) = suite.host.run(dataclasses.replace(job, record_file=".notes"))
+    assert outcome.stdout.split() == [b"worked"] * 3
+    assert (outcome.files_read, outcome.record) == (("a/b c/read",), b"noted\n")
+
+
+def test_a_record_that_is_a_link_brings_nothing_back(suite, canary):
+    job = suite.job(suite.each(SHELL, [f"ln -s {canary} .notes"]))
+    (outcome,) = suite.host.run(dataclasses.replace(job, record_file=".notes"))
+    assert (outcome.status, outcome.record) == ("ok", None)
 
 
 def test_the_runtime_cannot_be_written_to(suite):

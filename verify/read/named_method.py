@@ -21,7 +21,7 @@ _LINES_OF_A_SECTION = 12
 
 
 def methods_in(reply: str) -> tuple[str, ...]:
-    """One if a rule decides, and else all that it names: a labelled line, a section's opening, a sentence that chooses."""
+    """One if a labelled line, a section's opening or a sentence that chooses names it, and else all that it names."""
     lines = [line[:2000] for line in _CODE.sub("", reply).splitlines()[:2000] if line.strip()]
     labelled = [found["name"] for line in lines if (found := _LABELLED.match(line))]
     starts = [number + 1 for number, line in enumerate(lines) if _HEADING.match(line)]

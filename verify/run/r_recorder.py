@@ -110,7 +110,8 @@ of_plm <- function(x, frame) {
   is_iv <- length(x$formula)[2] > 1 && !is.na(length(x$formula)[2])
   absorbed <- if (x$args$model == "fd") 1:2 else if (x$args$model == "within")
     switch(x$args$effect, individual = 1, time = 2, twoways = 1:2)
-  of_model(x, if (is_iv) "iv" else "linear", plain = !is_iv && x$args$model %in% c("within", "pooling"), function() list(
+  plain <- !is_iv && x$args$model %in% c("within", "pooling")
+  of_model(x, if (is_iv) "iv" else "linear", plain = plain, function() list(
     outcome = x$model[[1]], columns = kept(stats::model.matrix(x, model = "pooling"), x), weights = x$weights,
     effects = as.list(attr(x$model, "index"))[absorbed]
   ))

@@ -17,7 +17,7 @@ _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 @dataclass(frozen=True, eq=False)
 class Mention:
-    """`label` is in the script's own words if `is_labelled`, and else a table's row. It prints `scale` times the value."""
+    """`label` is the script's own if `is_labelled`, and else a table's row. It prints `scale` times the value."""
 
     number: Number
     label: str
@@ -94,7 +94,7 @@ class Printout:
             if column and not (coefficient and coefficient.is_effect):
                 is_named = is_estimate_column(column) and not coefficient and not self._is_other_row(label, line)
             if is_named or (coefficient and coefficient.is_effect and not _is_other_number(own, column)):
-                is_labelled = not column and (is_named or bool(self.source.line_of(label)) and ":" in label)
+                is_labelled = not column and (is_named or (bool(self.source.line_of(label)) and ":" in label))
                 is_labelled &= not (coefficient and words.plain(coefficient.name) == label.strip("| "))
                 scale = scale if coefficient else self._scale(number)
                 named = f"{label} ; {column}" if column else label

@@ -10,7 +10,8 @@ from causalverify.verify.read.headline import words
 
 _FIRST_LINES, _LAST_LINES, _LONGEST_LINE = 3000, 1000, 400
 _NUMBER = re.compile(
-    r"(?<![\w.])[-+]?\$?(\d{1,3}(?:,\d{3})+(?=\.\d|[^\d,]|$)(?:\.\d+)?|\d+\.\d+|\.\d+|\d+)(?:e([-+]? ?\d{1,3}))?(?![^\W_]{3}|\.?\d)",
+    r"(?<![\w.])[-+]?\$?(\d{1,3}(?:,\d{3})+(?=\.\d|[^\d,]|$)(?:\.\d+)?|\d+\.\d+|\.\d+|\d+)"
+    r"(?:e([-+]? ?\d{1,3}))?(?![^\W_]{3}|\.?\d)",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r" ?(%|percent|per cent|pp\b|p\.p\.|(bps?\b|basis point))", re.IGNORECASE)
@@ -77,7 +78,9 @@ class Output:
         header, rows = None, 0
         for number, line in enumerate(self.lines):
             if self.values[number]:
-                is_prose = "Signif" in line or any(re.search(r"\w ?(: |=)", each.label) for each in self.values[number][1:])
+                is_prose = "Signif" in line or any(
+                    re.search(r"\w ?(: |=)", each.label) for each in self.values[number][1:]
+                )
                 is_prose |= bool(re.search(r"[a-z)\]] ?[:=] +$", self.values[number][0].label, re.I)) and rows > 0
                 header, rows = None if is_prose else header, rows + 1
             elif _is_header(line):

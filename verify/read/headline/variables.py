@@ -1,4 +1,4 @@
-"""Which of the task's rows and columns a fit used. Scripts rename and derive them, so they are known by their values."""
+"""Which of the task's rows and columns a fit used. Scripts rename and derive them, so their values decide."""
 
 import contextlib
 import functools
@@ -117,7 +117,7 @@ class Variables:
         return is_level and same_shape(own, wanted) > 0
 
     def text_of(self, wanted: Moments, name: str = "", factors: Sequence[str] = ()) -> tuple[str, str] | None:
-        """An expression that it equals but for origin and unit, and one that it equals. `factors` may multiply to it."""
+        """One expression that it equals but for origin and unit, and one exactly. `factors` may multiply to it."""
         near = None
         for text in self._expressions(wanted, name, factors):
             if self.is_same(text, wanted):

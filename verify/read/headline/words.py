@@ -18,29 +18,32 @@ DESIGN = _any(
 )
 EFFECT = _any(
     DESIGN.pattern,
-    r"estimate[ds]?|estimator|est|(?<!fixed.)effects?|impact|coef(f|s|ficients?)?|elasticity|tau|theta|\N{GREEK SMALL LETTER TAU}",
-    r"(?<!mean )(?<!average )(?<!market )beta|\N{GREEK SMALL LETTER BETA}|jump|discontinuity|premium|returns? to|abnormal returns?|a?ar|result|answer",
+    r"estimate[ds]?|estimator|est|(?<!fixed.)effects?|impact|coef(f|s|ficients?)?|elasticity|tau|theta",
+    r"\N{GREEK SMALL LETTER TAU}|\N{GREEK SMALL LETTER BETA}|(?<!mean )(?<!average )(?<!market )beta",
+    r"jump|discontinuity|premium|returns? to|abnormal returns?|a?ar|result|answer",
     r"diff(erence)?s?|gap|(increase|raise|reduce|lower|decrease|change|cut)[sd]?",
 )
 ERROR = re.compile(r"(?<![^\W\d])(s\.? ?e\.?s?|b?se|(std|standard|stand|st)\.? ?err(ors?)?\.?|stderr|sterr)(?![^\W\d])")
 # What is said last before a number that is no estimate.
 STATISTIC = _any(
-    r"[tpzfnhbqk]|[tpzf][ .-]?(stat\w*|val\w*|ratio|test)|pr|prob|stat(istic)?s?|chi\S*|r.?(2|squared?)|r\N{SUPERSCRIPT TWO}",
+    r"[tpzfnhbqk]|[tpzf][ .-]?(stat\w*|val\w*|ratio|test)|pr|prob|stat(istic)?s?|chi\S*|r.?(2|squared?)",
+    r"r\N{SUPERSCRIPT TWO}",
     r"ci|conf\w*|interval|lower|upper|bounds?|sd|std|deviation|dev|variance|median|min|max|minimum|maximum|rmse|aic|bic",
     r"bandwidths?|bw|cutoff|threshold|obs(ervations)?|rows|count|number|share|fraction|proportion|positive|negative",
     r"corr(elation)?|smd|caliper|alpha|level|df|ratio|size|range|weights?|scores?",
 )
 MAIN = _any(
-    r"main(?! effects? of)|primary|preferred|headline|final|bottom line|take-?away|answer|key (result|finding|estimate)s?",
-    r"best estimate|core",
+    r"main(?! effects? of)|primary|preferred|headline|final|bottom line|take-?away|answer",
+    r"key (result|finding|estimate)s?|best estimate|core",
 )
 CLOSING = _any(r"summary|conclusions?|interpretation|findings?")
 # These open a part of the output that lasts until the script returns to its main result.
 CHECKS = _any(r"robustness|sensitivity|placebo|falsification|heterogeneity|checks?|diagnostics?|alternatives?|alt")
 ASIDE = _any(
     CHECKS.pattern,
-    r"(first|1st)[ -]stage|stage (1|one)|reduced[ -]form|na[i\N{LATIN SMALL LETTER I WITH DIAERESIS}]ve|raw|unadjusted|crude",
-    r"(?<!un)biased|(for )?comparison|compare|for reference|pre[ -]?(trends?|period|event|treatment)|parallel[ -]trends?",
+    r"(first|1st)[ -]stage|stage (1|one)|reduced[ -]form|na[i\N{LATIN SMALL LETTER I WITH DIAERESIS}]ve",
+    r"raw|unadjusted|crude|parallel[ -]trends?",
+    r"(?<!un)biased|(for )?comparison|compare|for reference|pre[ -]?(trends?|period|event|treatment)",
     r"balance|descriptives?|mccrary|density|manipulation|subgroups?|subsamples?|donut|fake|pseudo|leave-one|implied|true",
 )
 # These mark one specification among several.
