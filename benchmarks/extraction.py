@@ -1,36 +1,50 @@
 """How often `--extract` picks the headline that a reader would, on scripts that follow no contract."""
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from figure import Figure
+
+from causalverify.sandbox import SandboxError
 from causalverify.verify.run import Options, verify
-from causalverify.verify.verdict import Verdict
+from causalverify.verify.verdict import Extraction
 
 SCRIPTS = Path(__file__).parent / "contract-free"
 
 
-def outcomes(scripts: Path, options: Options) -> Iterator[tuple[str, Verdict, dict[str, Any]]]:
-    """`right`, `wrong` or `unsure`. A right pick has the labelled estimate, and the labelled standard error or none."""
-    verdicts = {each.workflow: each for each in verify(scripts, options).folder.verdicts()}
-    for file in sorted(scripts.glob("*/labels.jsonl")):
+def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
+    for group in sorted(SCRIPTS.glob("*/")):
+        labels, counts = dict(labels_in(group)), Counter[str]()
+        for verdict in verify(group, Options(out=scratch / group.name, jobs=jobs, extract=True)).folder.verdicts():
+            if verdict.extraction is None:
+                raise SandboxError(f"{verdict.workflow}: {verdict.implementation.reason}")
+            result = verdict.recovery.estimate, verdict.recovery.se
+            counts[outcome(verdict.extraction, result, labels[verdict.workflow])] += 1
+        detail = f"{counts['right']} right, {counts['unsure']} unsure, {counts['wrong']} wrong"
+        yield Figure(f"{group.name}, percent right", 100 * counts["right"] / counts.total(), detail, at_least=90)
+        yield Figure(f"{group.name}, percent wrong", 100 * counts["wrong"] / counts.total(), detail, at_most=2)
+
+
+def labels_in(group: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    for file in sorted(group.glob("*/labels.jsonl")):
         for label in (json.loads(line, parse_float=Decimal) for line in file.read_text().splitlines()):
-            if verdict := verdicts.get(f"{file.parent.name}/{label['script']}"):
-                yield _outcome(verdict, label), verdict, label
+            yield f"{file.parent.name}/{label['script']}", label
 
 
-def _outcome(verdict: Verdict, label: dict[str, Any]) -> str:
-    own = verdict.recovery
-    if own.estimate is None or not verdict.extraction or verdict.extraction.status != "picked":
-        is_ambiguous = verdict.extraction and verdict.extraction.status == "ambiguous"
-        return "right" if label["estimate"] is None and is_ambiguous else "unsure"
+def outcome(extraction: Extraction, result: Sequence[float | None], label: dict[str, Any]) -> str:
+    """A right pick has the labelled estimate and the labelled standard error. To miss the latter is to be unsure."""
+    estimate, se = result
+    if estimate is None or extraction.status != "picked":
+        return "right" if label["estimate"] is None and extraction.status != "lost" else "unsure"
     for scale in (1, 100):  # a label may be in the percent that was printed
-        if _agrees(own.estimate * scale, label["estimate"]):
-            if _agrees(own.se and own.se * scale, label["se"]) or _agrees(own.se, label["se"]):
+        if _agrees(estimate * scale, label["estimate"]):
+            if _agrees(se and se * scale, label["se"]) or _agrees(se, label["se"]):
                 return "right"
-            return "unsure" if own.se is None else "wrong"
+            return "unsure" if se is None else "wrong"
     return "wrong"
 
 
