@@ -2,11 +2,11 @@
 
 import datetime
 import hashlib
-import re
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from causalverify.scenarios.paths import is_stray
 from causalverify.scenarios.spec import FILE_NAME, TaskError, read_spec
 from causalverify.scenarios.table import Table
 from causalverify.scenarios.text import decode, text_digest
@@ -17,7 +17,6 @@ PROTOCOL = 1
 
 _TWIN = "the twin's data"
 # Opening a file in an editor or a spreadsheet is no edit.
-_LEFT_BY_PROGRAMS = re.compile(r"thumbs\.db|desktop\.ini|~\$.*|.*~|#.*#", re.IGNORECASE)
 _TEXT_FILES = (".toml", ".csv", ".tsv", ".txt", ".md")
 
 
@@ -88,8 +87,7 @@ def _contents(folder: Path, table: Table | None) -> dict[str, str]:
 
 def _own_files(folder: Path) -> list[Path]:
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    shown = (name for name in names if not any(part.startswith((".", "__")) for part in name.parts))
-    return [name for name in shown if name.name.lower() != SEAL_FILE and not _LEFT_BY_PROGRAMS.fullmatch(name.name)]
+    return [name for name in names if name.name.lower() != SEAL_FILE and not any(map(is_stray, name.parts))]
 
 
 def _digest(file: Path) -> str:

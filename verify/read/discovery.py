@@ -3,17 +3,19 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from causalverify import InputError
+from causalverify.scenarios.paths import folded, is_stray
 from causalverify.verify.read.exchange import REFERENCE, REPAIR, SUFFIX, WAITING_FILE, Exchange
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN, Identity
 
 SUFFIXES = (".md", ".txt", ".py", ".r", ".ipynb")
 DESIGN_SUFFIX = ".design.json"
 
+_DEEPEST = 50
 _REFERENCE = re.compile(rf"{REFERENCE}([-_]design)?", re.IGNORECASE)
 _NOT_WORKFLOWS = frozenset({"readme", "license", "licence", "changelog", "requirements", "notes", "__init__"})
 # Folders of tasks, runs, reports and libraries may lie among the models' own, which may have a manifest too.
@@ -28,9 +30,12 @@ _MARKS_OF_OTHER_FOLDERS = (
 
 @dataclass(frozen=True)
 class Source:
+    """`design` is the design beside it as the disk spells it. A copy of both in another folder has the usual name."""
+
     path: Path
     identity: Identity
     is_pair: bool = False
+    design: Path | None = None
 
     @property
     def exchange(self) -> Exchange:
@@ -39,6 +44,10 @@ class Source:
 
     @property
     def design_path(self) -> Path:
+        return self.design if self.design and self.design.parent == self.path.parent else self.usual_design_path
+
+    @property
+    def usual_design_path(self) -> Path:
         return self.path.with_suffix(DESIGN_SUFFIX)
 
 
@@ -55,12 +64,12 @@ def discover(path: Path, task_ids: Collection[str], is_pair: Callable[[str], boo
     if not path.exists():
         raise InputError(f"{path} does not exist; give a directory of workflows, or one workflow")
     root = path if path.is_dir() else path.parent
-    found = Found()
-    for file in _files(path, task_ids, set()) if path.is_dir() else [path]:
+    found, ids = Found(), _by_folded_name(task_ids)
+    for file in _files(path, ids, set()) if path.is_dir() else [path]:
         name = _printable(file.relative_to(root).as_posix())
         if file.suffix.lower() in SUFFIXES:
             model = name.rpartition("/")[0] or _printable(root.resolve().name)
-            task, sample = _task_and_sample(_printable(file.stem), task_ids)
+            task, sample = _task_and_sample(_printable(file.stem), ids)
             found.sources.append(
                 _source(file, Identity(workflow=name, model=model, task=task, sample=sample), is_pair(task))
             )
@@ -68,8 +77,39 @@ def discover(path: Path, task_ids: Collection[str], is_pair: Callable[[str], boo
             found.skipped.append(name)
     if not found.sources:
         raise InputError(f"{path} holds no workflow; name them <model>/<task>.md, or .txt, .py, .R or .ipynb")
-    found.sources.sort(key=lambda source: source.identity.workflow)
+    found.sources = sorted(_with_designs(found.sources), key=lambda source: source.identity.workflow)
     return found
+
+
+def _by_folded_name(names: Iterable[str]) -> dict[str, list[str]]:
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(folded(name), []).append(name)
+    return alike
+
+
+def _meant(name: str, alike: Mapping[str, list[str]]) -> list[str]:
+    names = alike.get(folded(name), [])
+    return [name] if name in names else names
+
+
+def _with_designs(sources: list[Source]) -> Iterator[Source]:
+    """A design in another letter case is found too, unless it has the very name of another workflow's."""
+    usual = {source.usual_design_path for source in sources}
+    listings = {folder: _by_folded_name(_names_in(folder)) for folder in {source.path.parent for source in sources}}
+    for source in sources:
+        folder = source.path.parent
+        names = _meant(source.usual_design_path.name, listings[folder])
+        designs = sorted(folder / name for name in names if folder / name not in usual)
+        if len(designs) > 1:
+            raise InputError(f"{designs[0]} and {designs[1]} are both the design of {source.path.name}; remove one")
+        yield replace(source, design=designs[0]) if designs else source
+
+
+def _names_in(folder: Path) -> list[str]:
+    with contextlib.suppress(OSError):
+        return os.listdir(folder)
+    return []
 
 
 def _source(file: Path, identity: Identity, is_pair: bool) -> Source:
@@ -91,31 +131,36 @@ def _unanswered(exchange: Exchange) -> Iterator[Path]:
                 yield exchange.reply_file(stage)
 
 
-def _files(folder: Path, task_ids: Collection[str], seen: set[Path]) -> Iterator[Path]:
+def _files(folder: Path, ids: Mapping[str, list[str]], seen: set[Path]) -> Iterator[Path]:
     seen = seen | {folder.resolve()}
+    if len(seen) > _DEEPEST:
+        raise InputError(f"{folder} lies more than {_DEEPEST} folders deep; move its workflows up, or remove it")
     try:
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "__")))
+        entries = sorted(entry for entry in folder.iterdir() if not is_stray(entry.name))
     except OSError as error:
         raise InputError(f"{folder} cannot be listed ({error.strerror}); check its permissions") from None
     for entry in entries:
         if not os.path.isdir(entry):
-            if entry.stem.lower() not in _NOT_WORKFLOWS or entry.stem in task_ids:
+            if entry.stem.lower() not in _NOT_WORKFLOWS or folded(entry.stem) in ids:
                 yield entry
         elif entry.suffix == SUFFIX and any(entry.glob("*.prompt.txt")):
             yield from _unanswered(Exchange(entry.with_suffix("")))
         elif entry.resolve() not in seen and not _is_no_models(entry):
-            yield from _files(entry, task_ids, seen)
+            yield from _files(entry, ids, seen)
 
 
 def _is_no_models(folder: Path) -> bool:
-    return any(all(os.path.exists(folder / name) for name in marks) for marks in _MARKS_OF_OTHER_FOLDERS)
+    names = set(map(folded, _names_in(folder)))
+    return any(map(names.issuperset, _MARKS_OF_OTHER_FOLDERS))
 
 
-def _task_and_sample(stem: str, task_ids: Collection[str]) -> tuple[str, str | None]:
+def _task_and_sample(stem: str, ids: Mapping[str, list[str]]) -> tuple[str, str | None]:
     """An id may hold dots, so the longest one that is known wins."""
     parts = stem.split(".")
-    known = (length for length in range(len(parts), 0, -1) if ".".join(parts[:length]) in task_ids)
-    length = next(known, max(1, len(parts) - 1))
+    for length in range(len(parts), 0, -1):
+        if len(meant := _meant(".".join(parts[:length]), ids)) == 1:
+            return meant[0], ".".join(parts[length:]) or None
+    length = max(1, len(parts) - 1)
     return ".".join(parts[:length]), ".".join(parts[length:]) or None
 
 

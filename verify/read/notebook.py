@@ -23,9 +23,12 @@ def read_notebook(text: str) -> tuple[str, str]:
     """Its language and its code. Stored outputs are never read: a result has to be computed again."""
     try:
         notebook = json.loads(text)
-        cells = ["".join(cell.get("source", "")) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        code = [cell for cell in notebook["cells"] if cell["cell_type"].strip().lower() == "code"]
+        cells = [re.sub(r"\r\n?", "\n", "".join(cell.get("source", ""))) for cell in code]
         kernel = notebook.get("metadata", {}).get("kernelspec", {})
         is_r = str(kernel.get("language", "")).lower() == "r" or kernel.get("name") == "ir"
+    except json.JSONDecodeError as error:
+        raise InputError(f"the file is not a Jupyter notebook, since it is not valid JSON ({error})") from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError("the file is not a Jupyter notebook of format 4") from None
     if is_r:

@@ -1,8 +1,10 @@
 """Find JSON objects in text, as models write them: also with comments, single quotes or a trailing comma."""
 
 import ast
+import contextlib
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,8 +14,14 @@ from causalverify.references.parsing import python_parser
 
 Object = dict[str, Any]
 
-_START = re.compile(r"""\{\s*(?://[^\n]*\s*|#[^\n]*\s*)?(?:["'\u201c]|\w+\s*:)""")
-_TOKEN = re.compile(r"""[{}]|"(?:[^"\\\n]|\\.)*"|//[^\n]*|(?<!\w)'(?:[^'\\\n]|\\.)*'""")
+_COMMENT = r"(?://|#)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
+_TEXT = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|\u201c[^\u201c\u201d"\n]*+\u201d"""
+_START = re.compile(r"""\{\s*+(?:["'\u201c#]|/[/*]|\w++\s*+:)""")
+_TOKEN = re.compile(rf"[{{}}]|{_TEXT}|{_COMMENT}")
+_WORD = re.compile(rf"{_TEXT}|(?P<comment>{_COMMENT})|(?P<word>-?\b(?i:true|false|null|none|nan|inf)\b)(?!\s*:)")
+_IN_JSON = {"true": "true", "false": "false", "none": "null"}
+_IN_PYTHON = {"true": "True", "false": "False", "none": "None"}
+_COMMENTED_OUT = re.compile(r"[ \t]{0,80}(//|/\*)[ \t]{0,80}")
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int)\d*\(([^()]*)\)")
 # The lenient parsers are slow, so they get a budget.
 _LONGEST = 20_000
@@ -23,9 +31,10 @@ _MOST_STARTS = 5000
 
 def objects_in(text: str) -> Iterator[Object]:
     """The outermost objects, in order. Of a very long text, the last ones."""
+    text = _decoded_once(text)
     decoder, end, budget = json.JSONDecoder(strict=False), 0, _LENIENT_CHARACTERS
     for start in [match.start() for match in _START.finditer(text)][-_MOST_STARTS:]:
-        if start < end:
+        if start < end or _COMMENTED_OUT.fullmatch(text, text.rfind("\n", 0, start) + 1, start):
             continue
         try:
             found, end = decoder.raw_decode(text, start)
@@ -51,7 +60,15 @@ def nested(value: object) -> Iterator[Object]:
 
 def plain_key(key: object) -> str:
     """`Std. Error`, `stdError` and `std_error` are one key."""
-    return re.sub(r"[^a-z0-9]", "", str(key).lower())
+    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKC", str(key)).lower())
+
+
+def _decoded_once(text: str) -> str:
+    """JSON that was encoded twice is one string."""
+    if text.lstrip().startswith('"'):
+        with contextlib.suppress(ValueError):
+            return str(json.loads(text))
+    return text
 
 
 def _balanced(text: str, start: int) -> str:
@@ -63,10 +80,22 @@ def _balanced(text: str, start: int) -> str:
     return ""
 
 
+def _respelt(span: str, words: dict[str, str]) -> str:
+    """Without comments, and with the constants of JSON, Python and R as one language spells them."""
+
+    def respell(found: re.Match[str]) -> str:
+        if found["word"]:
+            return words.get(found["word"].lower(), words["none"])
+        return " " if found["comment"] else found[0]
+
+    return _WORD.sub(respell, span)
+
+
 def _leniently(span: str) -> Object | None:
     # Python's printed dictionaries are the commonest, and that parser is the quickest. It runs no code.
-    python = re.sub(r"(?<=[:\[ ])(nan|inf|null)(?=\s*[,}\]\n])", "None", _NUMPY_SCALAR.sub(r"\1", span))
-    for parse, text in ((ast.literal_eval, python), (json5.loads, re.sub("[\u201c\u201d]", '"', span))):
+    span = _NUMPY_SCALAR.sub(r"\1", span)
+    straight = re.sub("[\u201c\u201d]", '"', span)
+    for parse, text in ((ast.literal_eval, _respelt(span, _IN_PYTHON)), (json5.loads, _respelt(straight, _IN_JSON))):
         try:
             with python_parser():
                 found = parse(text)

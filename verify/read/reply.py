@@ -55,6 +55,7 @@ class _Fence:
 
 
 def read_reply(text: str) -> Reply:
+    text = re.sub(r"\r\n?", "\n", text)
     text = _unwrapped(_GLUED_OPENING.sub(r"\1\n\2", _THINKING.sub("", text)))
     fences = _fences(text)
     sizes = {name: sum(len(fence.text) for fence in fences if fence.language == name) for name in _LANGUAGES}
@@ -133,8 +134,8 @@ def _aligned(lines: list[str]) -> list[str]:
 
 def _unlabelled_code(fences: list[_Fence]) -> tuple[str, list[_Fence]]:
     """Only where no fence names a language. Output does not pass for code, which imports or calls something."""
-    if any(re.search(r"^\s*(library\(|\w+ *<- *\w)", fence.text, re.MULTILINE) for fence in fences):
-        return "r", [fence for fence in fences if re.search(r"<-|^\s*[\w.]+\(", fence.text, re.MULTILINE)]
+    if any(re.search(r"^[ \t]*(library\(|\w+ *<- *\w)", fence.text, re.MULTILINE) for fence in fences):
+        return "r", [fence for fence in fences if re.search(r"<-|^[ \t]*[\w.]+\(", fence.text, re.MULTILINE)]
     code = [fence for fence in fences if _is_python(fence.text) or (fence.lines and _imports(fence.text))]
     return "python", code if any(_imports(fence.text) for fence in code) else []
 
@@ -150,7 +151,8 @@ def _is_python(text: str) -> bool:
 
 def _declaration(prose: str, fences: list[_Fence], code: list[_Fence]) -> Declaration | None:
     """In a JSON fence if there is one, else in another fence or the prose. Code is not a declaration."""
-    others = [fence for fence in fences if fence not in code and not fence.language]
+    taken = set(code)
+    others = [fence for fence in fences if fence not in taken and not fence.language]
     places = (
         [fence.text for fence in others if fence.label.startswith("json")],
         [*(fence.text for fence in others), *([prose] if fences or not code else [])],

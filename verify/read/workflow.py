@@ -2,16 +2,17 @@
 
 import contextlib
 import hashlib
+import json
 import os
 import re
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from causalverify import InputError
 from causalverify.scenarios.text import decode
 from causalverify.verify.read.declaration import Declaration, declaration_in
-from causalverify.verify.read.discovery import Source
+from causalverify.verify.read.discovery import DESIGN_SUFFIX, Source
 from causalverify.verify.read.notebook import read_notebook
 from causalverify.verify.read.objects import objects_in
 from causalverify.verify.read.reply import read_reply
@@ -29,7 +30,7 @@ class Workflow:
     """`fault` says why there is nothing to run. It is the model's; a file that we cannot open raises OSError.
 
     `excuse` is why the model is not to blame for unfinished code, and `design_excuse` for a missing design. With an
-    `obstacle`, nothing can be judged.
+    `obstacle`, nothing can be judged. `design_fault` says why a design that lies beside it counts for nothing.
     """
 
     text: str = ""
@@ -46,28 +47,35 @@ class Workflow:
     design_excuse: str | None = None
     obstacle: str | None = None
     direction: Direction = "none"
+    design_fault: str | None = None
 
 
 def read_workflow(source: Source) -> Workflow:
-    suffix = source.path.suffix.lower()
     try:
-        text = _text(source.path)
+        workflow = _in_file(source.path)
     except InputError as error:
-        return Workflow(declaration=_design_beside(source), fault=str(error))
+        workflow = Workflow(fault=str(error))
+    if workflow.declaration:
+        return workflow
+    try:
+        return replace(workflow, declaration=_design_in(source.design_path))
+    except FileNotFoundError:
+        return workflow
+    except InputError as error:
+        return replace(workflow, design_fault=f"the {DESIGN_SUFFIX} beside it was not read: {error}")
+
+
+def _in_file(path: Path) -> Workflow:
+    suffix, text = path.suffix.lower(), _text(path)
     if suffix in _REPLIES:
         reply = read_reply(text)
         fault = None if reply.script.strip() else "the reply holds no Python or R code"
-        declaration = reply.declaration or _design_beside(source)
-        read = text, reply.language, _as_utf8(reply.script), declaration, fault, reply.cut_off, reply.confidence
+        read = text, reply.language, _as_utf8(reply.script), reply.declaration, fault, reply.cut_off, reply.confidence
         return Workflow(*read, direction=reply.direction)
-    try:
-        language, script = read_notebook(text) if suffix == ".ipynb" else ("r" if suffix == ".r" else "python", text)
-    except InputError as error:
-        return Workflow(declaration=_design_beside(source), fault=str(error))
+    language, script = read_notebook(text) if suffix == ".ipynb" else ("r" if suffix == ".r" else "python", text)
     if len(script) > _LARGEST_MB * _MEGABYTE:
-        return Workflow(declaration=_design_beside(source), fault=f"its code is larger than {_LARGEST_MB} MB")
-    fault = None if script.strip() else "the file holds no code"
-    return Workflow("", language, _as_utf8(script), _design_beside(source), fault)
+        raise InputError(f"its code is larger than {_LARGEST_MB} MB")
+    return Workflow("", language, _as_utf8(script), fault=None if script.strip() else "the file holds no code")
 
 
 def source_files(source: Source, *, exchanged: bool = True) -> list[Path]:
@@ -86,11 +94,14 @@ def source_digest(source: Source) -> str:
     return digest.hexdigest()
 
 
-def _design_beside(source: Source) -> Declaration | None:
+def _design_in(path: Path) -> Declaration:
+    if declaration := declaration_in(objects_in(text := _text(path))):
+        return declaration
     try:
-        return declaration_in(objects_in(_text(source.design_path)))
-    except (FileNotFoundError, InputError):
-        return None
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"it is not valid JSON ({error}); mend it there") from None
+    raise InputError('it names no "method"; add one')
 
 
 def _text(path: Path) -> str:
