@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import operator
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -57,6 +58,20 @@ _OF_TWO: dict[str, Callable[[Array, Array], Array]] = {
 _IS_MISSING = frozenset({"isna", "isnull", "isnan", "is_na", "is_nan", "missing", "mi"})
 _IS_PRESENT = frozenset({"notna", "notnull", "complete_cases", "isfinite", "is_finite"})
 CONDITIONS = _IS_MISSING | _IS_PRESENT | {"isin", "inlist", "between", "inrange"}
+_EXACT_IN_A_FLOAT = 2**53
+_DATE = re.compile(
+    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2}"
+    r"|(\d\d?[ -]?)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]?(\d\d?,? )?(\d\d){1,2})([ T].*)?",
+    re.IGNORECASE,
+)
+_SORTING_DATE = re.compile(r"\d{4}(?:([-/.])\d\d(?:\1\d\d.*)?)?")
+_NOT_QUITE_NUMBERS = {
+    r"[-\N{EN DASH}\N{EM DASH}]+": "a dash may be a zero or a gap, so write 0 or leave the cell empty",
+    r"[-+]?[\d.,]+ ?%": "a percentage may be meant as points or as a share, so write it without its sign",
+    r"[-+]?\d[\d.]*,[\d.,]+": "a comma may mark thousands or decimals, so write the column with decimal points alone",
+    r"\(\d[\d.,]*\)|\d[\d.,]*-": "write a negative number with a minus sign before it",
+    r"[-+(]?[$€£¥].*|.*\d ?[$€£¥]": "write the column in one currency, without signs or thousands marks",
+}
 
 
 class Columns:
@@ -94,8 +109,11 @@ def numeric(values: Array) -> Array:
     if not is_text(values):
         return values
     rows = np.flatnonzero(~missing(values) & missing(pd.to_numeric(values, errors="coerce")))
-    where = f" (row {rows[0] + 1} of the data has {values[rows[0]][:40]!r})" if len(rows) else ""
-    raise DesignError(f"it holds text where numbers are needed{where}")
+    if not len(rows):
+        raise DesignError("it holds text where numbers are needed")
+    cell = values[rows[0]][:40]
+    remedy = next((f"; {text}" for pattern, text in _NOT_QUITE_NUMBERS.items() if re.fullmatch(pattern, cell)), "")
+    raise DesignError(f"it holds text where numbers are needed (row {rows[0] + 1} of the data has {cell!r}{remedy})")
 
 
 def is_categorical(node: ast.expr) -> bool:
@@ -198,7 +216,10 @@ def _read(column: pd.Series) -> Array:
     if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype == object:
         column = column.astype(object).where(column.notna(), None).convert_dtypes()
     if pd.api.types.is_numeric_dtype(column) or column.isna().all():
-        return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+        values = np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+        # Long ids stay text, since as floats they would fall together and merge their groups.
+        if not (np.abs(values) >= _EXACT_IN_A_FLOAT).any() or pd.Series(values).nunique() == column.nunique():
+            return values
     return np.where(column.isna(), np.nan, column.astype(str).to_numpy(dtype=object))
 
 
@@ -208,11 +229,34 @@ def _compare(op: type, first: Array, second: Array) -> Array:
     if is_text(first) != is_text(second):
         with contextlib.suppress(ValueError):  # year == "2010" means what it says
             first, second = first.astype(float), second.astype(float)
+        _check_not_constant_text(first if is_text(first) else second)
         first, second = numeric(first), numeric(second)
     known = ~(missing(first) | missing(second))
+    if is_text(first) and known.any():
+        _check_dates(op, first[known.argmax()], second[known.argmax()])
     result = np.full(len(known), np.nan)
     result[known] = _COMPARISONS[op](first[known], second[known])
     return result
+
+
+def _check_not_constant_text(values: Array) -> None:
+    """Such a text stands in the design, so no row of the data is to blame."""
+    if is_text(values) and len(values) > 1 and (values == values[0]).all():
+        text = values[0][:40]
+        remedy = "save the column's dates as 2024-01-31" if _DATE.fullmatch(text) else "compare it with a number"
+        raise DesignError(f"it sets the text {text!r} against a column that holds only numbers or gaps; {remedy}")
+
+
+def _check_dates(op: type, first: str, second: str) -> None:
+    """Dates are compared as text, which is right only if both are written alike and from the year down."""
+    dates = [text for text in (first, second) if _DATE.fullmatch(text[:80])]
+    sorting = [_SORTING_DATE.fullmatch(text) for text in (first, second)]
+    if op in (ast.Eq, ast.NotEq):
+        is_sound = len(dates) < 2 or len({found and found[1] for found in sorting}) == 1
+    else:
+        is_sound = not dates or (all(sorting) and len({found[1] for found in sorting if found and found[1]}) == 1)
+    if not is_sound:
+        raise DesignError(f"it compares the dates {first[:40]!r} and {second[:40]!r} as text; write both as 2024-01-31")
 
 
 def _members(node: ast.expr) -> list[ast.expr]:

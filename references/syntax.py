@@ -3,6 +3,7 @@
 import ast
 import difflib
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from causalverify.references.design import DesignError
@@ -11,7 +12,8 @@ from causalverify.references.parsing import python_parser
 _LONGEST = 4000
 _DEEPEST = 120
 _COLUMN = "_column_"
-_QUOTED = r"""`[^`]+`|"[^"]*"|'[^']*'"""
+_QUOTED = r"""`[^`]+`|"[^"]*"|'[^']*'|\u201c[^\u201c\u201d]*\u201d|\u2018[^\u2018\u2019]*\u2019"""
+_SPACES = dict.fromkeys((0xA0, 0x2007, 0x2009, 0x202F), " ") | dict.fromkeys((0x200B, 0x2060, 0xFEFF), "")
 _NAME = rf"({_COLUMN}\d+)"
 _NUMBER = r"(\d+(?:\.\d+)?)"
 # The 1 of `1(x > 0)`, but not that of `x == 1 (employed)`.
@@ -81,11 +83,18 @@ def quote(column: str) -> str:
     return column if column.isidentifier() else f"`{column}`"
 
 
+def plain_text(text: str) -> str:
+    """One spelling for texts that look the same: accents are composed, and spaces are plain and visible."""
+    return unicodedata.normalize("NFC", text.translate(_SPACES))
+
+
 def parse(text: str, columns: Sequence[str], *, as_filter: bool = False) -> ast.expr:
     if len(text) > _LONGEST:
         raise DesignError(f"an expression of {len(text)} characters is longer than the {_LONGEST} allowed")
     if (column := find_column(text, columns)) is not None:
         return Column(column)
+    if not text.isascii() and all(name == plain_text(name) for name in columns):
+        text = plain_text(text)
     try:
         with python_parser():
             tree = ast.parse(_as_python(text, columns, as_filter), mode="eval").body
@@ -98,19 +107,24 @@ def parse(text: str, columns: Sequence[str], *, as_filter: bool = False) -> ast.
 
 
 def find_column(name: str, columns: Sequence[str]) -> str | None:
-    """Case and outer spaces count only between columns that differ in nothing else."""
+    """Case, outer spaces and the form of accents count only between columns that differ in nothing else."""
     for spelling in (name, name.strip()):
         if spelling in columns:
             return spelling
-    plain = name.strip().casefold()
-    alike = [column for column in columns if column.strip().casefold() == plain]
+    plain = _folded(name)
+    alike = [column for column in columns if _folded(column) == plain]
     return alike[0] if len(alike) == 1 else None
 
 
 def unknown_column(name: str, columns: Sequence[str]) -> DesignError:
-    nearest = difflib.get_close_matches(name[:80], columns, n=1)
+    alike = [column for column in columns if _folded(column) == _folded(name)]
+    nearest = alike or difflib.get_close_matches(name[:80], columns, n=1)
     hint = f"the nearest is {nearest[0]!r}" if nearest else f"the columns are {', '.join(columns[:30])}"
     return DesignError(f"there is no column {name[:80]!r} ({hint})")
+
+
+def _folded(name: str) -> str:
+    return (name if name.isascii() else plain_text(name)).strip().casefold()
 
 
 def _as_python(text: str, columns: Sequence[str], as_filter: bool) -> str:
@@ -124,7 +138,7 @@ def _as_python(text: str, columns: Sequence[str], as_filter: bool) -> str:
 
     def replace(match: re.Match[str]) -> str:
         token = match.group()
-        if token[0] in "'\"":
+        if token[0] in "'\"\u201c\u2018":
             strings.append(token[1:-1])
             return f"_text_{len(strings) - 1}_"
         column = find_column(token.strip("`"), columns)
