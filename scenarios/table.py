@@ -14,15 +14,18 @@ DATA_FILE = "data.csv"
 
 
 class Table:
-    """Cells stay text, so that a column which a draw leaves alone is the same to the last digit."""
+    """Cells stay text, so that a column which a draw leaves alone is the same to the last digit.
 
-    def __init__(self, cells: pd.DataFrame) -> None:
-        self.cells = cells
+    `unsure_points` has a cell of each column whose points were read as decimal, but may mark thousands.
+    """
+
+    def __init__(self, cells: pd.DataFrame, unsure_points: Mapping[str, str] | None = None) -> None:
+        self.cells, self.unsure_points = cells, unsure_points or {}
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> Self:
         # Widened first: the short form of a single-precision number is another number.
-        widened = frame.astype(dict.fromkeys(frame.select_dtypes("float32"), "float64"))
+        widened = frame.astype(dict.fromkeys(frame.select_dtypes(["float16", "float32"]), "float64"))
         text = io.StringIO(widened.to_csv(index=False))
         return cls(pd.read_csv(text, dtype=object, na_filter=False, skip_blank_lines=False))
 
