@@ -1,8 +1,10 @@
 """Find tasks by id: the shipped ones, and a user's."""
 
+import os
 from pathlib import Path
 
 from causalverify import InputError
+from causalverify.scenarios.paths import folded, is_stray, on_disk, spelt_like
 from causalverify.scenarios.spec import FILE_NAME, nearest
 
 # It rises when a shipped scenario's story or key is mended. Its data never change, and a test holds their hashes.
@@ -20,7 +22,7 @@ def find_tasks(user_folder: Path | None = None) -> dict[str, Path]:
 
 def tasks_under(folder: Path) -> dict[str, Path]:
     """A user's tasks alone. The folder may be one task itself."""
-    own = {folder.resolve().name: folder} if (folder / FILE_NAME).is_file() else _tasks_in(folder)
+    own = {folder.resolve().name: folder} if _is_task(folder) else _tasks_in(folder)
     if not own:
         raise InputError(f"{folder} holds no task; a task is a folder in it with a {FILE_NAME}")
     return own
@@ -29,16 +31,28 @@ def tasks_under(folder: Path) -> dict[str, Path]:
 def locate_task(name: str, user_folder: Path | None = None) -> Path:
     """The folder of a task that is given by its folder, its file or its id."""
     path = Path(name)
-    if path.name == FILE_NAME and path.is_file():
-        return path.parent
-    if (path / FILE_NAME).is_file():
+    if folded(path.name) == FILE_NAME and _is_task(path.parent):
+        return on_disk(path).parent
+    if os.path.isdir(path) and _is_task(path):
         return path
     tasks = find_tasks(user_folder)
-    if name not in tasks:
+    ids = spelt_like(name, tasks)
+    if not ids and _is_task(path):
+        return on_disk(path)
+    if len(ids) != 1:
         hint = f"the nearest id is {nearest(name, tasks)!r}"
         raise InputError(f"{name!r} is neither a task's id nor a folder with a {FILE_NAME}; {hint}")
-    return tasks[name]
+    return tasks[ids[0]]
 
 
 def _tasks_in(folder: Path) -> dict[str, Path]:
-    return {file.parent.name: file.parent for file in sorted(folder.glob(f"[!.]*/{FILE_NAME}"))}
+    return {each.name: each for each in sorted(folder.glob("*/")) if not is_stray(each.name) and _is_task(each)}
+
+
+def _is_task(folder: Path) -> bool:
+    """If a task were passed over for its file's name, a shipped one of the same id would answer for it."""
+    if os.path.isfile(on_disk(folder / FILE_NAME)):
+        return True
+    if os.path.isfile(misnamed := on_disk(folder / f"{FILE_NAME}.txt")):
+        raise InputError(f"{misnamed} has an ending that its editor added; rename it to {FILE_NAME}")
+    return False

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
@@ -14,15 +13,17 @@ from causalverify import InputError
 from causalverify.references.conventions import Conventions
 from causalverify.references.design import Design, Terms
 from causalverify.references.methods import STRATEGIES, estimator_named, method_named
+from causalverify.scenarios import toml
 from causalverify.scenarios.generators import GENERATORS, Generator
 from causalverify.scenarios.generators.world import Column
 from causalverify.scenarios.listed import Listed
+from causalverify.scenarios.paths import on_disk, read_bounded
 from causalverify.scenarios.provenance import Calibration, FieldSource, Provenance, Published
-from causalverify.scenarios.text import decode
 from causalverify.scenarios.twins import recipe
+from causalverify.scenarios.twins.starter import UNFINISHED
 
 FILE_NAME = "task.toml"
-_FROM_THE_GENERATOR = ("data", "columns", "design", "conventions", "allow", "alternatives", "draws", "graph")
+_FROM_THE_GENERATOR = ("data", "columns", "missing", "design", "conventions", "allow", "alternatives", "draws", "graph")
 _TAKEN = ("script.py", "script.R", "result.json")
 
 # What pydantic adds to a field's path for the member of a union that it tried.
@@ -101,6 +102,7 @@ class TaskSpec(_Table):
     open_conventions: bool = False
     listed: Listed | None = None
     columns: dict[str, str] = {}
+    missing: dict[str, tuple[str | float, ...]] = {}
     design: Design
     conventions: Conventions = Conventions()
     allow: Allow = Allow()
@@ -117,6 +119,13 @@ class TaskSpec(_Table):
     @classmethod
     def _usual_spellings(cls, table: Any) -> Any:
         return tidy_design(table) if isinstance(table, dict) else table
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _one_or_several(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            raise ValueError("it should be a table of columns, such as missing = { income = [-999] }")
+        return {name: marks if isinstance(marks, list | tuple) else [marks] for name, marks in table.items()}
 
     @field_validator("data_path")
     @classmethod
@@ -136,7 +145,7 @@ class TaskSpec(_Table):
 
 def tidy_design(table: dict[str, Any]) -> dict[str, Any]:
     tidy = {key: value for key, value in table.items() if value != ""}
-    tidy |= {key: tidy[key].lower() for key in ("estimand", "treated_side") if isinstance(tidy.get(key), str)}
+    tidy |= {key: tidy[key].strip().lower() for key in ("estimand", "treated_side") if isinstance(tidy.get(key), str)}
     return tidy | ({"method": method_named(name) or name} if isinstance(name := tidy.get("method"), str) else {})
 
 
@@ -151,17 +160,27 @@ def with_named_estimator(table: dict[str, Any]) -> dict[str, Any]:
 
 def read_spec(file: Path) -> TaskSpec:
     try:
-        table = tomllib.loads(decode(file.read_bytes()))
+        raw = read_bounded(on_disk(file), toml.LARGEST_MB, "the data belong in a file of their own")
     except OSError as error:
         raise TaskError(file, None, f"it cannot be read ({error.strerror}); check its path and permissions") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise TaskError(file, None, f"it is not valid TOML: {error}. Text needs straight quotes around it") from None
+    except InputError as error:
+        raise TaskError(file, None, str(error)) from None
+    return spec_in(raw, file)
+
+
+def spec_in(raw: bytes, file: Path) -> TaskSpec:
+    """`file` is only named in errors."""
+    try:
+        table = toml.read_toml(raw)
+    except InputError as error:
+        raise TaskError(file, None, str(error)) from None
     table = _with_twin(table, file)
     spec = validate(TaskSpec, _generated(table, file) if "generator" in table else with_named_estimator(table), file)
     if spec.design.method not in STRATEGIES:
-        raise TaskError(
-            file, "design.method", f"{spec.design.method!r} is unknown; choose from {', '.join(STRATEGIES)}"
+        fault = (
+            f"it is still {UNFINISHED}" if spec.design.method == UNFINISHED else f"{spec.design.method!r} is unknown"
         )
+        raise TaskError(file, "design.method", f"{fault}; choose from {', '.join(STRATEGIES)}")
     return spec
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -13,11 +14,15 @@ import numpy as np
 from causalverify import InputError
 from causalverify.references import Analysis, Conventions, Design, DesignError, Fit, canonical, fit
 from causalverify.references.key import Key, roles_of
-from causalverify.references.syntax import unknown_column
+from causalverify.references.syntax import find_column, unknown_column
+from causalverify.scenarios import limits
 from causalverify.scenarios.arrows import graph_of
+from causalverify.scenarios.cells import without_marks
 from causalverify.scenarios.context import check_key
+from causalverify.scenarios.doubts import doubts_about
 from causalverify.scenarios.files import read_table
 from causalverify.scenarios.packages import packaged_file, packaged_table
+from causalverify.scenarios.paths import MEGABYTE, is_stray, on_disk
 from causalverify.scenarios.spec import (
     FILE_NAME,
     PackagedData,
@@ -33,6 +38,7 @@ from causalverify.scenarios.twins.instructions import SENTENCES
 from causalverify.scenarios.twins.recipe import Recipe
 from causalverify.scenarios.twins.seal import check_seal
 from causalverify.scenarios.twins.simulation import Simulation
+from causalverify.scenarios.twins.starter import UNFINISHED
 
 _RULES_OUT_CORRECTION = re.compile(
     r"\b(no|not|without)\b[^.;]{0,30}\b(correct|adjust)\w*[^.;]{0,20}\b(bias|curvature)"
@@ -93,11 +99,11 @@ def on_real_data(spec: TaskSpec, folder: Path, source: Path | None = None) -> Ta
     except TaskError as error:
         raise TaskError(file, "real.data", error.problem) from None
     _check_columns(spec, file, table)
-    table = Table(table.cells[list(spec.columns)])
+    points, table = table.unsure_points, Table(table.cells[list(spec.columns)])
     with _blaming(file, ""):
         texts = [text for role, text in spec.design.texts() if role not in ("cohort", "event_time", "sample")]
         whole = table.data.frame[sorted(table.data.columns_of(texts))].notna().all(axis=1)
-    return task_of(spec, folder, Table(table.cells[whole.to_numpy()].reset_index(drop=True)))
+    return task_of(spec, folder, Table(table.cells[whole.to_numpy()].reset_index(drop=True), points))
 
 
 def task_of(spec: TaskSpec, folder: Path, table: Table | None = None) -> Task:
@@ -134,15 +140,22 @@ def task_files(folder: Path) -> list[Path]:
     file = folder / FILE_NAME
     spec = read_spec(file)
     source = spec.real.data if spec.real else spec.data
-    paths = [file, *(sorted(folder.glob("[!.]*")) if spec.twin else ())]
+    paths = [on_disk(file), *(path for path in sorted(folder.glob("*")) if spec.twin and not is_stray(path.name))]
     with contextlib.suppress(InputError):  # loading the task says what is wrong
-        paths += [packaged_file(source)] if isinstance(source, PackagedData) else [folder / (source or FILE_NAME)]
+        paths += [packaged_file(source) if isinstance(source, PackagedData) else _file_in(folder, source or FILE_NAME)]
     return paths
 
 
+def _file_in(folder: Path, name: str) -> Path:
+    """As Windows would find it."""
+    return folder / name if os.path.lexists(folder / name) else on_disk(folder / name.strip().replace("\\", "/"))
+
+
 def _file_digest(path: Path) -> bytes:
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+    with contextlib.suppress(OSError):
+        if path.is_file() and path.stat().st_size <= limits.LARGEST_MB * MEGABYTE:  # any other is refused on loading
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").digest()
     return b""
 
 
@@ -168,7 +181,9 @@ def _problem(spec: TaskSpec, file: Path, variants: dict[str, tuple[Design, Conve
         with _blaming(file, prefix):
             for role, text in design.texts():
                 with _blaming(file, prefix, f"design.{role}"):
+                    _check_written(text, table)
                     _check_finite(text, table)
+            _check_doubts(spec, file, table, design, prefix)
             analyses.append(_as_prompted(canonical(design, conventions), spec))
             fits.append(fit(analyses[-1], table.data))
     names = [other.name for other in spec.alternatives]
@@ -200,10 +215,22 @@ def table_of(spec: TaskSpec, file: Path) -> Table:
         return _twin_table(spec, spec.twin, file)
     try:
         if isinstance(spec.data, PackagedData):
-            return packaged_table(spec.data, list(spec.columns))
-        return read_table(file.parent / str(spec.data))
+            return Table(without_marks(packaged_table(spec.data, list(spec.columns)).cells, spec.missing))
+        return _named_as_shown(read_table(_file_in(file.parent, str(spec.data)), spec.missing), spec)
+    except DesignError as error:
+        raise TaskError(file, "missing", f"{error}; rename or remove it") from None
     except InputError as error:
-        raise TaskError(file, "data", str(error)) from None
+        # In double quotes, the \t of "raw\trial.csv" is a tab.
+        hint = ", with / in place of \\" if re.search(r"[\0-\x1f]", str(spec.data)) else ""
+        raise TaskError(file, "data", f"{error}{hint}") from None
+
+
+def _named_as_shown(table: Table, spec: TaskSpec) -> Table:
+    """A script uses the names that its model was shown, whatever their letter case in the file."""
+    found = ((find_column(name, table.data.columns), name) for name in spec.columns if name not in table.cells)
+    names = {old: new for old, new in found if old and old not in spec.columns}
+    points = {names.get(name, name): cell for name, cell in table.unsure_points.items()}
+    return Table(table.cells.rename(columns=names), points) if names else table
 
 
 def reference_of(spec: TaskSpec, file: Path) -> Analysis:
@@ -240,6 +267,19 @@ def _check_columns(spec: TaskSpec, file: Path, table: Table) -> None:
     for name, formula in spec.draws.tied.items():
         with _blaming(file, "", f"draws.tied.{name}"):
             table.data.numbers(formula)
+
+
+def _check_written(text: str, table: Table) -> None:
+    if text == UNFINISHED and text not in table.data.columns:
+        raise DesignError(f"it is still {UNFINISHED}, and has to name one of {', '.join(table.data.columns[:30])}")
+
+
+def _check_doubts(spec: TaskSpec, file: Path, table: Table, design: Design, prefix: str) -> None:
+    """Of a user's file. The value that a benchmark lists rests on its data as they stand."""
+    if isinstance(spec.data, str) and not spec.listed:
+        with _blaming(file, prefix, "design.sample"):
+            for doubt in doubts_about(table, design, spec.missing):
+                raise TaskError(file, doubt.field, doubt.problem)
 
 
 def _check_finite(text: str, table: Table) -> None:
