@@ -45,7 +45,7 @@ def with_cell(column, value):
     ("frame", "changes", "tables", "field", "message"),
     [
         (experiment(), {"outcome": "yy"}, {}, "design.outcome", "no column 'yy' .*nearest is 'y'"),
-        (with_cell("y", "n.a."), {}, {}, "design.outcome", "row 5 of the data has 'n.a.'"),
+        (with_cell("y", "refused"), {}, {}, "design.outcome", "row 5 of the data has 'refused'"),
         (with_cell("x", "about 3"), {"covariates": ["x"]}, {}, "design.covariates", "row 5 .* 'about 3'"),
         (with_cell("x", np.inf), {"covariates": ["x"]}, {}, "design.covariates", "infinite in row 5"),
         (experiment().assign(d=1), {}, {}, "design.treatment", "same value in every row"),
