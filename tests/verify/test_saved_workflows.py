@@ -8,6 +8,7 @@ from support import write_files
 
 from causalverify import InputError
 from causalverify.references import Design
+from causalverify.references.methods import method_named
 from causalverify.verify.read.discovery import discover
 from causalverify.verify.read.notebook import read_notebook
 from causalverify.verify.read.reply import read_reply
@@ -64,6 +65,16 @@ def test_a_workflow_is_the_same_however_it_was_encoded(tmp_path, form):
     for name, files in enumerate(({"t.md": reply_with(CLEAN)}, {"t.py": CODE, "t.design.json": CLEAN})):
         found = only_workflow(tmp_path / str(name), {file: ENCODED[form](text) for file, text in files.items()})
         assert (found.script, found.declaration.design) == (CODE, DESIGN)
+
+
+@pytest.mark.parametrize("method", ["IV", "iv.", "\uff49\uff56", "instrumental\xa0variables"])
+def test_a_method_is_known_however_it_was_typed(method):
+    assert method_named(read_reply(reply_with(CLEAN.replace("iv", method))).declaration.design.method) == "iv"
+
+
+def test_a_reply_that_repeats_itself_is_read_from_its_end():
+    loop = '```json\n{"method": "did", "outcome": "y"}\n```\n' * 300
+    assert read_reply(loop + reply_with(CLEAN) + '```json\n{"a": 1}\n```\n' * 300).declaration.design == DESIGN
 
 
 def test_the_marks_of_a_comment_are_text_within_quotes():

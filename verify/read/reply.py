@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from causalverify.verify.read.declaration import Declaration, declaration_in
 from causalverify.verify.read.direction import direction_in
 from causalverify.verify.read.notebook import without_magics
-from causalverify.verify.read.objects import objects_in
+from causalverify.verify.read.objects import objects_in, plain_key
 from causalverify.verify.read.python import parsed
 from causalverify.verify.verdict import Direction
 
@@ -26,6 +26,7 @@ _CONFIDENCE = re.compile(
     r"(\d{1,3}(?:[.,]\d{1,9})?|\.\d{1,9})(?![.,]?\d| ?/| out of) ?(%?)",
     re.MULTILINE | re.IGNORECASE,
 )
+_MOST_DESIGNS = 200
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
 
 
@@ -157,5 +158,10 @@ def _declaration(prose: str, fences: list[_Fence], code: list[_Fence]) -> Declar
         [fence.text for fence in others if fence.label.startswith("json")],
         [*(fence.text for fence in others), *([prose] if fences or not code else [])],
     )
-    found = (declaration_in(each for text in texts for each in objects_in(text)) for texts in places)
+    found = (declaration_in(each for text in _candidates(texts) for each in objects_in(text)) for texts in places)
     return next(filter(None, found), None)
+
+
+def _candidates(texts: list[str]) -> list[str]:
+    """Of a reply that repeats itself without end, the last ones."""
+    return [text for text in texts if "method" in plain_key(text)][-_MOST_DESIGNS:]
