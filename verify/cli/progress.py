@@ -15,13 +15,13 @@ def progress_bar(doing: str, did: str) -> Iterator[Callable[[int, int], None]]:
     errors = console(stderr=True)
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
     bar = progress.Progress(doing, *columns, console=errors, transient=True, disable=not errors.is_terminal)
-    with bar, notes_shown(errors):
+    with bar, notes_shown(errors), notes_shown(errors, "causalverify.verify.integrations"):
         task, last = bar.add_task("", total=None), 0
 
         def advance(done: int, total: int) -> None:
             nonlocal last
             bar.update(task, completed=done, total=total)
-            if not errors.is_terminal and (tenth := 10 * done // total) != last:
+            if total and not errors.is_terminal and (tenth := 10 * done // total) != last:
                 last = tenth
                 errors.print(f"{did} {done}/{total}")
 

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import importlib.metadata
 import platform
+from collections.abc import Mapping
 from pathlib import Path
 
 import causalverify
@@ -47,6 +48,11 @@ class Keys:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def listing_digest(hashes: Mapping[str, str | None]) -> str:
+    """Whatever their order."""
+    return digest(*sorted(hashes.items()))
 
 
 def _code_digest(*folders: str) -> str:

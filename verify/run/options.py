@@ -8,6 +8,7 @@ from typing import get_args
 
 from causalverify import InputError
 from causalverify.sandbox.job import Limits, setting
+from causalverify.verify.run.shards import Shard
 from causalverify.verify.verdict import Identity, Rule
 
 
@@ -22,7 +23,8 @@ class Options:
     `salt` makes the hidden draws private. `python`, `rscript` and `image` are those of the sandbox's `Settings`.
     With `real_data`, a pair's workflows run on its real data in place of the twin. Scripts never see the
     workflows, the tasks, the run, or the folders in `hidden`. `extract` picks a result out of what a script
-    fitted and printed, if it reports none; None leaves that to each task.
+    fitted and printed, if it reports none; None leaves that to each task. A `shard` is one part of the workflows
+    that pass the filters.
     """
 
     tasks: Path | None = None
@@ -43,6 +45,7 @@ class Options:
     real_data: bool = False
     hidden: tuple[Path, ...] = ()
     extract: bool | None = None
+    shard: Shard | None = None
 
     def __post_init__(self) -> None:
         if self.seeds < 1 or self.jobs < 1 or self.rule not in get_args(Rule):

@@ -70,10 +70,8 @@ class Runtimes:
             language: RuntimeEntry(version=each.version, packages=dict(each.packages), image=self._image(language))
             for language, each in known.items()
         }
-        kept = earlier.runtimes if earlier and earlier.name == backend.name else {}
-        return SandboxEntry(
-            name=backend.name, cold=self._cold, enforced=dict(backend.enforced), runtimes=kept | runtimes
-        )
+        entry = SandboxEntry(name=backend.name, cold=self._cold, enforced=dict(backend.enforced), runtimes=runtimes)
+        return with_earlier(entry, earlier)
 
     def close(self) -> None:
         self._backend.stop()
@@ -84,8 +82,23 @@ class Runtimes:
 
     def _ask(self, language: str) -> tuple[str, Runtime]:
         runtime = installed(self.backend(), language)
-        return digest(self.backend().name, self._image(language), runtime), runtime
+        return _fingerprint(self.backend().name, self._image(language), runtime), runtime
 
     def _image(self, language: str) -> str | None:
         images: dict[str, str] = getattr(self._backend.value, "images", {})
         return images.get(language)
+
+
+def with_earlier(entry: SandboxEntry, earlier: SandboxEntry | None) -> SandboxEntry:
+    kept = earlier.runtimes if earlier and earlier.name == entry.name else {}
+    return entry.model_copy(update={"runtimes": kept | entry.runtimes})
+
+
+def fingerprint_in(sandbox: SandboxEntry, language: str) -> str:
+    """That of the `Runtimes` which gave the entry, perhaps on another machine."""
+    entry = sandbox.runtimes[language]
+    return _fingerprint(sandbox.name, entry.image, Runtime(entry.version, entry.packages))
+
+
+def _fingerprint(backend: str, image: str | None, runtime: Runtime) -> str:
+    return digest(backend, image, runtime)

@@ -13,15 +13,23 @@ from causalverify import InputError
 from causalverify.scenarios.text import decode
 from causalverify.verify.read.exchange import text_in
 from causalverify.verify.read.observation import Observation
-from causalverify.verify.store.files import UNFINISHED, inside, locked, save_record, write_atomically
+from causalverify.verify.read.workflow import source_files
+from causalverify.verify.store.files import (
+    UNFINISHED,
+    inside,
+    locked,
+    save_record,
+    write_atomically,
+    write_bytes_atomically,
+)
 from causalverify.verify.store.lines import read_checked_lines, read_lines, write_lines
-from causalverify.verify.store.manifest import Manifest, TaskEntry
+from causalverify.verify.store.manifest import Manifest, ShardEntry, TaskEntry
 from causalverify.verify.store.replies import Replies
-from causalverify.verify.verdict import FORMAT_VERSION, Stored, Verdict
+from causalverify.verify.verdict import FORMAT_VERSION, Identity, Stored, Verdict
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_MANIFEST, _VERDICTS = "manifest.json", "verdicts.jsonl"
+_MANIFEST, _VERDICTS, _KEPT = "manifest.json", "verdicts.jsonl", "verdict.json"
 _SCRIPTS = {"python": "script.py", "r": "script.R"}
 
 
@@ -41,8 +49,8 @@ class RunFolder:
         self.replies = Replies(path / "replies")
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[None]:
-        """Holds the folder against other runs. One with other files in it is refused."""
+    def writing(self, shard: ShardEntry | None = None) -> Iterator[None]:
+        """Holds the folder against other runs. One with other files is refused, and so is another's to a shard."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             strangers = [entry for entry in self.path.iterdir() if not entry.name.endswith(UNFINISHED)]
@@ -53,6 +61,9 @@ class RunFolder:
                 self._check_format(f"{self.path} holds other files and is not a run; choose another --out")
             if (earlier := self.earlier_manifest()) and earlier.frozen:
                 raise InputError(f"{self.path} is part of a frozen study; choose another --out")
+            if shard and earlier and str(earlier.shard) != str(shard):
+                held = f"shard {earlier.shard}" if earlier.shard else "a whole run"
+                raise InputError(f"{self.path} holds {held}; give each shard an --out of its own, or none")
             yield
 
     def manifest(self) -> Manifest:
@@ -75,8 +86,20 @@ class RunFolder:
         self, workflow: str, *keys: str, is_current: Callable[[str | None, str | None], bool] = lambda *_: True
     ) -> Verdict | None:
         """`is_current` is asked about its language and runtime."""
-        kept = _load(_KeptVerdict, self._of(workflow) / "verdict.json")
+        kept = self._kept(workflow)
         return kept.verdict if kept and kept.key in keys and is_current(kept.verdict.language, kept.runtime) else None
+
+    def latest_verdict(self, workflow: str) -> Verdict | None:
+        """Whether or not it is still valid."""
+        return kept.verdict if (kept := self._kept(workflow)) else None
+
+    def backs(self, verdict: Verdict) -> bool:
+        """Whether a line is the verdict that was recorded, and its script and runs are there if it rests on any."""
+        kept, seen = self._kept(verdict.workflow), self.observation(verdict.workflow)
+        if kept is None or kept.verdict != verdict:
+            return False
+        has_runs = seen and seen.runtime == kept.runtime and self.script(verdict.workflow, seen.language) is not None
+        return bool(has_runs or not kept.runtime)
 
     def observation(self, workflow: str) -> Observation | None:
         return _load(Observation, self._of(workflow) / "runs.json")
@@ -100,6 +123,12 @@ class RunFolder:
     def task(self, name: str) -> TaskEntry | None:
         return _load(TaskEntry, inside(self.path / "tasks", f"{name}.json"))
 
+    def way_to(self, target: Path | None) -> str | None:
+        with contextlib.suppress(ValueError):  # on Windows there is none to another drive
+            if target:
+                return Path(os.path.relpath(target.resolve(), self.path.resolve())).as_posix()
+        return None
+
     def save_manifest(self, manifest: Manifest) -> None:
         save_record(manifest, self.path / _MANIFEST)
 
@@ -108,9 +137,7 @@ class RunFolder:
         return write_lines(self.path / _VERDICTS, verdicts)
 
     def save_verdict(self, verdict: Verdict, key: str, runtime: str | None = None) -> None:
-        save_record(
-            _KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / "verdict.json"
-        )
+        save_record(_KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / _KEPT)
 
     def save_observation(self, observation: Observation, script: str) -> None:
         folder = self._of(observation.workflow)
@@ -125,6 +152,23 @@ class RunFolder:
 
     def save_task(self, name: str, entry: TaskEntry) -> None:
         save_record(entry, self.path / "tasks" / f"{name}.json")
+
+    def copy_workflow(self, identity: Identity, origin: "RunFolder") -> None:
+        """With its reply and its evidence. The verdict comes last, so that a kill leaves none without them."""
+        name, source = identity.workflow, origin.replies.source(identity)
+        files = [*origin.evidence(name), origin._of(name) / _KEPT]
+        for file in (file for file in (*source_files(source), *files) if file.exists() and not origin.holds(file)):
+            raise InputError(f"{file} is not a file of that run; put the file itself in place of the link")
+        self.forget_observation(name)
+        self.replies.keep(source)
+        for file in filter(Path.exists, files):
+            try:
+                write_bytes_atomically(self._of(name) / file.name, [file.read_bytes()])
+            except OSError as error:
+                raise InputError(f"{file} cannot be read ({error.strerror}); check its permissions") from None
+
+    def _kept(self, workflow: str) -> _KeptVerdict | None:
+        return _load(_KeptVerdict, self._of(workflow) / _KEPT)
 
     def _of(self, workflow: str) -> Path:
         return inside(self.path / "workflows", workflow)

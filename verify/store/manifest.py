@@ -48,10 +48,49 @@ class RuntimeEntry(Stored):
 
 
 class SandboxEntry(Stored):
+    """`platforms` are those of a cluster's workers."""
+
     name: str
     cold: bool
     enforced: dict[str, str]
     runtimes: dict[str, RuntimeEntry] = Field(default_factory=dict)
+    platforms: tuple[str, ...] = ()
+
+    def difference(self, other: Self) -> str | None:
+        """The first thing that could make a script end differently in the two. A language that one lacks is none."""
+        if self.name != other.name:
+            return f"{self.name} against {other.name}"
+        for language in sorted(self.runtimes.keys() & other.runtimes.keys()):
+            ours, theirs = (
+                {**each.packages, language: each.version, "image": each.image}
+                for each in (self.runtimes[language], other.runtimes[language])
+            )
+            for name in sorted(name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name)):
+                return f"{name} {ours.get(name) or 'absent'} against {theirs.get(name) or 'absent'}"
+        return None
+
+    def joined(self, other: Self) -> Self:
+        """Of a run that used both. It claims only what both enforced."""
+        both = {
+            "enforced": {name: means for name, means in self.enforced.items() if name in other.enforced},
+            "runtimes": self.runtimes | other.runtimes,
+            "platforms": tuple(sorted({*self.platforms, *other.platforms})),
+        }
+        return self.model_copy(update=both)
+
+
+class ShardEntry(Stored):
+    """The hashes are of the whole run that was cut, so they are the same in all its shards."""
+
+    index: int
+    count: int
+    settings_sha256: str
+    workflows_sha256: str
+    models_sha256: str
+    tasks_sha256: str
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
 
 
 class Manifest(Stored):
@@ -80,3 +119,4 @@ class Manifest(Stored):
     verdicts_sha256: str | None = None
     own_tasks: str | None = None
     frozen: bool = False
+    shard: ShardEntry | None = None
