@@ -65,7 +65,9 @@ main.add_command(import_commands.import_command)
 @tasks_option
 @click.option("--out", type=PATH, metavar="RUN", help="The run folder.  [default: runs/<name of DIR>]")
 @click.option("--seeds", type=COUNT, default=5, show_default=True, help="Data sets per workflow, the task's own too.")
-@click.option("--jobs", type=COUNT, help="Scripts to run at once.  [default: one per core]")
+@click.option("--jobs", type=COUNT, help="Scripts to run at once.  [default: one per core, or per worker thread]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster there, such as tcp://head:8786.")
+@click.option("--shard", metavar="I/N", help="Only part I of N, counted from 1. `merge` puts the parts together.")
 @click.option("--rule", type=click.Choice(["strict", "band", "listed"]), default="strict", show_default=True)
 @click.option(
     "--extract/--no-extract",
@@ -89,6 +91,19 @@ def verify(path: Path, **options: Any) -> None:
     from causalverify.verify.cli.runs import run_verify
 
     sys.exit(COULD_NOT_JUDGE if run_verify(path, **options).unjudged else 0)
+
+
+@main.command()
+@click.argument("runs", metavar="RUN...", type=PATH, nargs=-1, required=True)
+@click.option("--out", type=PATH, metavar="RUN", required=True, help="The folder of the whole run.")
+def merge(runs: tuple[Path, ...], out: Path) -> None:
+    """Make one run of all the shards of a `verify --shard I/N`.
+
+    The exit status is 2 if they do not make a whole, and 3 if some workflows could not be judged.
+    """
+    from causalverify.verify.cli.runs import run_merge
+
+    sys.exit(COULD_NOT_JUDGE if run_merge(runs, out).unjudged else 0)
 
 
 @main.command()

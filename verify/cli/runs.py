@@ -1,8 +1,9 @@
-"""The `verify` command."""
+"""The `verify` and `merge` commands."""
 
 import dataclasses
 import shlex
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,35 +12,61 @@ from rich.text import Text
 from causalverify import InputError
 from causalverify.sandbox import Limits
 from causalverify.verify.cli.progress import progress_bar
+from causalverify.verify.integrations.dask_cluster import on_cluster
 from causalverify.verify.report.output import PAGE, write_report
 from causalverify.verify.report.overview import print_overview
 from causalverify.verify.report.results import read_results
 from causalverify.verify.report.terminal import console, plain
-from causalverify.verify.run import Options, Summary, verify
+from causalverify.verify.run import Options, Shard, Summary, merge, verify
+from causalverify.verify.run.threads import Threads
 
 _MOST_LISTED = 100
 _WALL_PER_CPU = 3
+_TO_MERGE = "When all shards are done: causalverify merge SHARD... --out RUN"
 
 
-def run_verify(path: Path, cpu_seconds: int | None, memory_mb: int | None, **given: Any) -> Summary:
+def run_verify(
+    path: Path,
+    cpu_seconds: int | None,
+    memory_mb: int | None,
+    scheduler: str | None = None,
+    shard: str | None = None,
+    **given: Any,
+) -> Summary:
     limits = Limits(memory_mb=memory_mb) if memory_mb else Limits()
     if cpu_seconds:
         limits = dataclasses.replace(limits, cpu_seconds=cpu_seconds, wall_seconds=_WALL_PER_CPU * cpu_seconds)
+    given["shard"] = None if shard is None else Shard.parse(shard)
     options = Options(limits=limits, **{name: value for name, value in given.items() if value is not None})
+    crew = Threads if scheduler is None else on_cluster(scheduler, given.get("jobs"))
     started = time.monotonic()
     with progress_bar("Verifying", "Verified") as advance:
-        summary = verify(path, options, advance)
+        summary = verify(path, options, advance, crew=crew)
+    counts = f"Scripts run: {summary.scripts_run}. Time: {time.monotonic() - started:.0f} s."
+    _print_summary(summary, options, counts)
+    return summary
+
+
+def run_merge(runs: Sequence[Path], out: Path) -> Summary:
+    summary = merge(runs, out)
+    _print_summary(summary, Options(), f"Shards: {len(runs)}.")
+    return summary
+
+
+def _print_summary(summary: Summary, options: Options, counts: str) -> None:
+    """A shard gets no table and no report, since they would miss the replies that other shards have."""
     out, run = console(), shlex.quote(str(summary.folder.path))
-    print_overview(out, lambda: filter(options.selects, summary.folder.verdicts()), _MOST_LISTED)
+    if options.shard:
+        out.print(f"Shard {options.shard}. Could not judge: {summary.unjudged}.")
+    else:
+        print_overview(out, lambda: filter(options.selects, summary.folder.verdicts()), _MOST_LISTED)
     if skipped := summary.skipped:
         more = f" and {len(skipped) - 5} more" * (len(skipped) > 5)
         out.print(plain(f"\nNot read, for their endings: {', '.join(skipped[:5])}{more}", "yellow", lines=True))
     out.print()
-    counts = f"Workflows: {summary.workflows}. Scripts run: {summary.scripts_run}."
-    out.print(plain(f"{counts} Time: {time.monotonic() - started:.0f} s. Stored in {run}"), soft_wrap=True)
-    out.print(_reported(summary.folder.path), soft_wrap=True)
+    out.print(plain(f"Workflows: {summary.workflows}. {counts} Stored in {run}"), soft_wrap=True)
+    out.print(plain(_TO_MERGE) if options.shard else _reported(summary.folder.path), soft_wrap=True)
     out.print(plain(f"To explain one: causalverify show {run} WORKFLOW"), soft_wrap=True)
-    return summary
 
 
 def _reported(run: Path) -> Text:
