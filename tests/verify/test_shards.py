@@ -2,7 +2,9 @@
 
 import json
 import random
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from support import DIFFERENCE_IN_MEANS, EXPERIMENT, experiment, invoke, reply, verdicts, write_files, write_task
@@ -105,6 +107,9 @@ def test_a_merged_run_is_the_unsharded_one(home):
     assert run(home, "merged").scripts_run == run(home, "merged", rule="band").scripts_run == 0
     assert merge([home / name for name in "123"], home / "merged").workflows == 6
     assert (home / "merged/verdicts.jsonl").read_bytes() == (home / "whole/verdicts.jsonl").read_bytes()
+    assert invoke("report", home / "merged").exit_code == 0
+    shown = invoke("show", home / "merged", "a/second.md")
+    assert shown.exit_code == 0 and "raise KeyError" in shown.output
     frozen = freeze([home / "merged"], home / "study")
     assert (frozen.workflows, frozen.own_tasks, frozen.gaps) == (6, ("first", "second"), ())
     assert not any(b"pepper" in file.read_bytes() for file in (home / "1").rglob("*") if file.is_file())
@@ -141,18 +146,55 @@ def test_missing_repeated_and_unfinished_shards_are_named(home):
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
+        ("manifest.json", '"code_sha256": "', '"code_sha256": "0', "versions of causalverify"),
+        ("manifest.json", '    "pandas": "', '    "pandas": "0', "different sandboxes (pandas 0"),
+    ],
+)
+def test_a_shard_of_another_installation_is_refused(home, file, old, new, cause):
+    edit(home / "1" / file, old, new)
+    assert cause in refusal(home)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
         ("verdicts.jsonl", '"passed": true', '"passed": false', "changed after it was written"),
         ("workflows/a/first.md/verdict.json", '"passed": true', '"passed": false', "do not fit its verdict"),
         ("workflows/a/first.md/runs.json", '"runs"', '"gone"', "are missing"),
         ("replies/b/first.design.json", "experiment", "iv", "not the reply that was judged"),
         ("tasks/first.json", "experiment", "iv", "records of the task 'first'"),
-        ("manifest.json", '"code_sha256": "', '"code_sha256": "0', "versions of causalverify"),
-        ("manifest.json", '    "pandas": "', '    "pandas": "0', "different sandboxes (pandas 0"),
     ],
 )
-def test_an_edited_shard_is_refused(home, file, old, new, cause):
+def test_an_edited_shard_is_refused_and_the_remedy_mends_it(made, home, file, old, new, cause):
     edit(home / "1" / file, old, new)
-    assert cause in refusal(home)
+    assert cause in (message := refusal(home))
+    for path in map(Path, re.findall("remove (.*) if it is there", message)):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    assert run(home, "1", "1/3").scripts_run <= 1
+    merged = verdicts(merge([home / name for name in "123"], home / "merged").folder.path)
+    assert merged == {name: verdict for shard in "123" for name, verdict in verdicts(made / shard).items()}
+
+
+def test_a_link_out_of_a_shard_is_refused(home):
+    script = home / "1/workflows/a/first.md/script.py"
+    script.symlink_to(script.rename(home / "private.py"))
+    assert "in place of the link" in refusal(home)
+
+
+def test_shards_that_share_a_task_agree_on_it_but_for_the_last_bits(home):
+    folder = RunFolder(home / "2")
+
+    def move_the_reference(factor):
+        manifest = folder.manifest()
+        entry = manifest.tasks["first"]
+        draws = tuple(draw.model_copy(update={"estimate": factor * draw.estimate}) for draw in entry.draws)
+        folder.save_task("first", entry := entry.model_copy(update={"draws": draws}))
+        folder.save_manifest(manifest.model_copy(update={"tasks": manifest.tasks | {"first": entry}}))
+
+    move_the_reference(1 + 1e-12)
+    assert merge([home / name for name in "123"], home / "close").workflows == 6
+    move_the_reference(1.001)
+    assert "different draws or references for the task 'first'" in refusal(home)
 
 
 def test_a_shard_that_lost_a_workflow_everywhere_is_refused(home):
@@ -174,6 +216,7 @@ def test_shards_of_different_runs_are_refused(tmp_path):
         return refusal(home, "12")
 
     assert "different --salt" in against(salt="other")
+    assert "different --extract" in against(extract=True)
     assert "different --seeds" in against(seeds=1)
     assert "different limits" in against(limits=Limits(cpu_seconds=1))
     assert "different numbers of shards" in against("2/3")

@@ -9,8 +9,7 @@ from causalverify import InputError
 from causalverify.verify.run.keys import listing_digest
 from causalverify.verify.run.verification import Summary
 from causalverify.verify.store import Manifest, RunFolder
-from causalverify.verify.store.manifest import SandboxEntry, ShardEntry
-from causalverify.verify.verdict import Verdict
+from causalverify.verify.store.manifest import SandboxEntry, ShardEntry, TaskEntry
 
 _SETTINGS = {
     "code_sha256": "versions of causalverify",
@@ -38,8 +37,10 @@ class _Part:
     manifest: Manifest
     shard: ShardEntry
 
-    def damaged(self, cause: str) -> InputError:
-        remedy = f"remove it, and run the same `causalverify verify --shard {self.shard}` again"
+    def damaged(self, cause: str, distrusted: Path | None = None) -> InputError:
+        """`distrusted` is what a resumed run would take on trust."""
+        removal = f"remove {distrusted} if it is there, and " if distrusted else ""
+        remedy = f"{removal}run the same `causalverify verify --shard {self.shard}` again"
         return InputError(f"{self.folder.path} was damaged or edited ({cause}); {remedy}")
 
 
@@ -47,7 +48,9 @@ def merge(runs: Sequence[Path], out: Path) -> Summary:
     """The shards are left as they are. `out` is the run that one `verify` of all their workflows would have made."""
     parts, whole = sorted((_part(Path(run)) for run in runs), key=lambda part: part.shard.index), RunFolder(Path(out))
     _check_set(parts)
-    unjudged = sum(not verdict.judged for part in parts for verdict in _checked_verdicts(part))
+    unjudged = sum(not verdict.judged for part in parts for verdict in part.folder.checked_verdicts())
+    for part in parts:
+        _check_records(part)
     manifest = _manifest(parts, whole)
     _check_target(whole, manifest)
     with whole.writing():
@@ -55,7 +58,7 @@ def merge(runs: Sequence[Path], out: Path) -> Summary:
         for name, entry in manifest.tasks.items():
             whole.save_task(name, entry)
         for part in parts:
-            for verdict in part.folder.checked_verdicts():
+            for verdict in part.folder.verdicts():
                 whole.copy_workflow(verdict, part.folder)
         digest = whole.save_verdicts(filter(None, map(whole.latest_verdict, manifest.workflows)))
         whole.save_manifest(manifest.model_copy(update={"verdicts_sha256": digest}))
@@ -109,17 +112,27 @@ def _manifest(parts: list[_Part], whole: RunFolder) -> Manifest:
     if len(workflows) < len(listed) or listing_digest(workflows) != parts[0].shard.workflows_sha256:
         remedy = "run the same `causalverify verify --shard I/N` again for each, which mends them"
         raise InputError(f"the shards do not add up to the workflows that they were cut from; {remedy}")
-    tasks = {name: entry for part in reversed(parts) for name, entry in part.manifest.tasks.items()}
     homes = (part.folder.path.resolve() / way for part in parts if (way := part.manifest.own_tasks))
     contents = {
         "workflows": workflows,
-        "tasks": dict(sorted(tasks.items())),
+        "tasks": _tasks(parts),
         "sandbox": _sandbox(parts),
         "own_tasks": whole.way_to(next((home for home in homes if home.is_dir()), None)),
         "shard": None,
         "verdicts_sha256": None,
     }
     return parts[0].manifest.model_copy(update=contents)
+
+
+def _tasks(parts: list[_Part]) -> dict[str, TaskEntry]:
+    homes: dict[str, _Part] = {}
+    for part in parts:
+        for name, entry in part.manifest.tasks.items():
+            if not entry.agrees_with((home := homes.setdefault(name, part)).manifest.tasks[name]):
+                both = f"{home.folder.path} and {part.folder.path}"
+                remedy = "remove one of them, and verify it again on the kind of machine that made the other"
+                raise InputError(f"{both} have different draws or references for the task {name!r}; {remedy}")
+    return {name: homes[name].manifest.tasks[name] for name in sorted(homes)}
 
 
 def _sandbox(parts: list[_Part]) -> SandboxEntry | None:
@@ -134,18 +147,18 @@ def _sandbox(parts: list[_Part]) -> SandboxEntry | None:
     return functools.reduce(SandboxEntry.joined, (entry for _, entry in entries)) if entries else None
 
 
-def _checked_verdicts(part: _Part) -> Iterator[Verdict]:
-    for name in (name for name, entry in part.manifest.tasks.items() if part.folder.task(name) != entry):
-        raise part.damaged(f"its two records of the task {name!r} differ")
-    for verdict in part.folder.checked_verdicts():
+def _check_records(part: _Part) -> None:
+    folder = part.folder
+    for name in (name for name, entry in part.manifest.tasks.items() if folder.task(name) != entry):
+        raise part.damaged(f"its two records of the task {name!r} differ", folder.task_file(name))
+    for verdict in folder.verdicts():
         name = verdict.workflow
-        if name not in part.manifest.workflows:
-            raise part.damaged(f"its manifest lacks {name!r}")
-        if part.folder.replies.digest(verdict) != part.manifest.workflows[name]:
+        if link := folder.link_out(verdict):
+            raise InputError(f"{link} is not a file of that run; put the file itself in place of the link")
+        if folder.replies.digest(verdict) != part.manifest.workflows[name]:
             raise part.damaged(f"its copy of {name!r} is not the reply that was judged")
-        if not part.folder.backs(verdict):
-            raise part.damaged(f"the records of {name!r} are missing, or do not fit its verdict")
-        yield verdict
+        if not folder.backs(verdict):
+            raise part.damaged(f"the records of {name!r} are missing, or do not fit its verdict", folder.records(name))
 
 
 def _check_target(whole: RunFolder, manifest: Manifest) -> None:

@@ -102,10 +102,10 @@ class RunFolder:
         return bool(has_runs or not kept.runtime)
 
     def observation(self, workflow: str) -> Observation | None:
-        return _load(Observation, self._of(workflow) / "runs.json")
+        return _load(Observation, self.records(workflow) / "runs.json")
 
     def script(self, workflow: str, language: str) -> str | None:
-        return self.text(self._of(workflow) / _SCRIPTS[language]) if language in _SCRIPTS else None
+        return self.text(self.records(workflow) / _SCRIPTS[language]) if language in _SCRIPTS else None
 
     def holds(self, file: Path) -> bool:
         """A link in someone else's run must not bring a file of this machine into a report or a study."""
@@ -116,12 +116,24 @@ class RunFolder:
             return text_in(file) if self.holds(file) else None
         return None
 
+    def records(self, workflow: str) -> Path:
+        """The folder of its script, its runs and its verdict."""
+        return inside(self.path / "workflows", workflow)
+
+    def link_out(self, identity: Identity) -> Path | None:
+        """A file of the workflow that the run does not hold, if there is one."""
+        files = *source_files(self.replies.source(identity)), *self._record_files(identity.workflow)
+        return next((file for file in files if file.exists() and not self.holds(file)), None)
+
     def evidence(self, workflow: str) -> list[Path]:
         """Where its script and its runs lie, if it has any."""
-        return [self._of(workflow) / name for name in ("runs.json", *_SCRIPTS.values())]
+        return [self.records(workflow) / name for name in ("runs.json", *_SCRIPTS.values())]
 
     def task(self, name: str) -> TaskEntry | None:
-        return _load(TaskEntry, inside(self.path / "tasks", f"{name}.json"))
+        return _load(TaskEntry, self.task_file(name))
+
+    def task_file(self, name: str) -> Path:
+        return inside(self.path / "tasks", f"{name}.json")
 
     def way_to(self, target: Path | None) -> str | None:
         with contextlib.suppress(ValueError):  # on Windows there is none to another drive
@@ -137,10 +149,10 @@ class RunFolder:
         return write_lines(self.path / _VERDICTS, verdicts)
 
     def save_verdict(self, verdict: Verdict, key: str, runtime: str | None = None) -> None:
-        save_record(_KeptVerdict(key=key, runtime=runtime, verdict=verdict), self._of(verdict.workflow) / _KEPT)
+        save_record(_KeptVerdict(key=key, runtime=runtime, verdict=verdict), self.records(verdict.workflow) / _KEPT)
 
     def save_observation(self, observation: Observation, script: str) -> None:
-        folder = self._of(observation.workflow)
+        folder = self.records(observation.workflow)
         self.forget_observation(observation.workflow)  # so that a kill cannot leave new code beside old runs
         write_atomically(folder / _SCRIPTS[observation.language], [script])
         save_record(observation, folder / "runs.json")
@@ -155,23 +167,20 @@ class RunFolder:
 
     def copy_workflow(self, identity: Identity, origin: "RunFolder") -> None:
         """With its reply and its evidence. The verdict comes last, so that a kill leaves none without them."""
-        name, source = identity.workflow, origin.replies.source(identity)
-        files = [*origin.evidence(name), origin._of(name) / _KEPT]
-        for file in (file for file in (*source_files(source), *files) if file.exists() and not origin.holds(file)):
-            raise InputError(f"{file} is not a file of that run; put the file itself in place of the link")
+        name = identity.workflow
         self.forget_observation(name)
-        self.replies.keep(source)
-        for file in filter(Path.exists, files):
+        self.replies.keep(origin.replies.source(identity))
+        for file in filter(origin.holds, origin._record_files(name)):
             try:
-                write_bytes_atomically(self._of(name) / file.name, [file.read_bytes()])
+                write_bytes_atomically(self.records(name) / file.name, [file.read_bytes()])
             except OSError as error:
                 raise InputError(f"{file} cannot be read ({error.strerror}); check its permissions") from None
 
-    def _kept(self, workflow: str) -> _KeptVerdict | None:
-        return _load(_KeptVerdict, self._of(workflow) / _KEPT)
+    def _record_files(self, workflow: str) -> list[Path]:
+        return [*self.evidence(workflow), self.records(workflow) / _KEPT]
 
-    def _of(self, workflow: str) -> Path:
-        return inside(self.path / "workflows", workflow)
+    def _kept(self, workflow: str) -> _KeptVerdict | None:
+        return _load(_KeptVerdict, self.records(workflow) / _KEPT)
 
     def _check_format(self, refusal: str) -> None:
         try:

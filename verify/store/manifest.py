@@ -1,5 +1,6 @@
 """What a run was made with: hashes, versions, seeds, limits and what the sandbox enforced."""
 
+import math
 from typing import Self
 
 from pydantic import Field
@@ -8,6 +9,8 @@ from causalverify.sandbox.job import Limits
 from causalverify.scenarios.spec import TaskSpec
 from causalverify.scenarios.traits import cluster_of, difficulty_of, traps_of
 from causalverify.verify.verdict import FORMAT_VERSION, Rule, Stored
+
+_LAST_BITS = 1e-6
 
 
 class DrawEntry(Stored):
@@ -18,6 +21,12 @@ class DrawEntry(Stored):
     estimate: float
     se: float | None
     nobs: int
+
+    def agrees_with(self, other: Self) -> bool:
+        """Processors of two kinds may differ in the last bits, of generated data too."""
+        numbers = (self.estimate, other.estimate), (self.se or 0, other.se or 0)
+        is_close = all(math.isclose(*pair, rel_tol=_LAST_BITS, abs_tol=_LAST_BITS * (self.se or 0)) for pair in numbers)
+        return is_close and (self.seed, self.nobs) == (other.seed, other.nobs)
 
 
 class TaskEntry(Stored):
@@ -33,6 +42,9 @@ class TaskEntry(Stored):
     cluster: str | None = None
     difficulty: str | None = None
     traps: tuple[str, ...] = ()
+
+    def agrees_with(self, other: Self) -> bool:
+        return len(self.draws) == len(other.draws) and all(map(DrawEntry.agrees_with, self.draws, other.draws))
 
     def with_traits(self, name: str, spec: TaskSpec) -> Self:
         traits = {"cluster": cluster_of(name, spec), "difficulty": difficulty_of(spec), "traps": traps_of(spec)}
