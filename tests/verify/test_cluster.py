@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,10 @@ from causalverify.verify.verdict import Identity
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
 
 ENDLESS = "import time; time.sleep(170)"
+PRINTS_A_TABLE = """
+import pandas as pd, statsmodels.formula.api as smf
+print(smf.ols("y ~ d", pd.read_csv("data.csv")).fit(cov_type="HC1").summary())
+"""
 FILES = {
     **{f"m{number}/trial.md": reply("import time; time.sleep(0.05)" + DIFFERENCE_IN_MEANS) for number in range(8)},
     "m0/trial.flipped.md": reply(DIFFERENCE_IN_MEANS.replace('"01"', '"10"')),
@@ -91,10 +96,6 @@ class Cluster:
         if process.poll() is None:
             kill([process.pid, *descendants(process.pid)])
         process.communicate()
-
-    def dismiss(self, worker):
-        self.end(worker)
-        assert eventually(lambda: worker.address not in self.client.nthreads())
 
     def close(self):
         self.client.close()
@@ -169,6 +170,29 @@ def test_workers_do_not_see_the_clients_files(cluster, home):
     assert cluster.client.run(os.listdir, home, workers=[cluster.worker.address]) == {cluster.worker.address: []}
 
 
+def test_results_are_extracted_as_they_are_locally(cluster, home):
+    write_files(home / "printing", {"m/trial.py": PRINTS_A_TABLE})
+    assert run(home, "printing", "picked-there", cluster, extract=True).unjudged == 0
+    run(home, "printing", "picked-here", extract=True)
+    (verdict,) = verdicts(home / "picked-there").values()
+    assert verdict["design"]["passed"] and verdict["recovery"]["passed"]
+    assert verdict == verdicts(home / "picked-here")["m/trial.py"]
+
+
+def test_a_script_that_is_ended_from_outside_runs_again(cluster, home):
+    """A batch system signals every process of a job, and the script may be the first."""
+    naming = "import ctypes, time; ctypes.CDLL(None).prctl(15, b'doomed'); time.sleep(2)"
+    write_files(home / "slow", {"m/trial.md": reply(naming + DIFFERENCE_IN_MEANS)})
+
+    def scripts():
+        return [pid for pid, status in descendants(cluster.worker.inner).items() if status["Name"] == ["doomed"]]
+
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(run, home, "slow", "signalled", cluster, seeds=1)
+        os.kill(eventually(scripts)[0], signal.SIGTERM)
+    assert running.result().unjudged == 0 and verdicts(home / "signalled")["m/trial.md"]["recovery"]["passed"]
+
+
 def test_a_run_resumes_with_or_without_the_cluster(cluster, home):
     assert run(home, "few", "resumed", only_models=("m0",)).scripts_run == 1
     assert run(home, "few", "resumed", cluster).scripts_run == 2
@@ -219,6 +243,7 @@ def test_late_workers_one_without_a_sandbox_and_the_end_of_the_scheduler(empty, 
     summary = run(home, "few", "late", empty)
     assert (summary.unjudged, summary.scripts_run) == (0, 3)
 
+    empty.client.close()
     with pytest.raises(CausalVerifyError, match=r"connection to the scheduler .* was lost"):
         run(home, "all", "cut", empty, lambda done, total: done and kill([empty.scheduler.pid]))
     assert 0 < len(verdicts(home / "cut")) < len(FILES) and all(

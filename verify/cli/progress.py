@@ -15,7 +15,7 @@ def progress_bar(doing: str, did: str) -> Iterator[Callable[[int, int], None]]:
     errors = console(stderr=True)
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
     bar = progress.Progress(doing, *columns, console=errors, transient=True, disable=not errors.is_terminal)
-    with bar, notes_shown(errors), notes_shown(errors, "causalverify.verify.integrations"):
+    with bar, notes_shown(errors), notes_shown(errors, "causalverify.verify"):
         task, last = bar.add_task("", total=None), 0
 
         def advance(done: int, total: int) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,7 +78,11 @@ class _Verification:
                         self._keep(self._handed_out.pop(verdict.workflow), verdict, runtime)
             finally:
                 self._crew.close()
-                self._publish(finished=self._done == self._total)
+                lacking = self._publish(finished=self._done == self._total)
+        if lacking:
+            note = "%d kept verdicts are of a runtime that has since changed; run the same command again"
+            logging.getLogger(__name__).warning(note, lacking)
+            self._unjudged += lacking
         return Summary(self._folder, self._total, self._unjudged, self._crew.scripts_run, self._plan.skipped)
 
     def _is_done(self, item: Item) -> bool:
@@ -111,13 +116,17 @@ class _Verification:
                 yield Work(identity, workflow, task)
 
     def _keep(self, item: Item, verdict: Verdict, runtime: str | None = None) -> None:
-        self._folder.replies.keep(item.source)
-        self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key, runtime)
+        try:
+            self._folder.replies.keep(item.source)
+            self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key, runtime)
+        except Exception as error:
+            verdict = excused(item.source.identity, error)
+            self._folder.save_verdict(verdict, _RETRY + item.key)
         self._done, self._unjudged = self._done + 1, self._unjudged + (not verdict.judged)
         self._progress(self._done, self._total)
 
-    def _publish(self, *, finished: bool) -> None:
-        """Workflows outside the selection keep their lines, as long as nothing that they depend on has changed."""
+    def _publish(self, *, finished: bool) -> int:
+        """Returns how many selected workflows have no line. Others keep theirs, as long as they are still valid."""
         included: list[Item] = []
 
         def current() -> Iterator[Verdict]:
@@ -135,9 +144,11 @@ class _Verification:
         self._folder.save_manifest(manifest)
         digest = self._folder.save_verdicts(current())
         # A worker that joined late may have shown that a kept verdict came from another runtime.
-        finished &= sum(item.selected for item in included) == self._total
+        lacking = self._total - sum(item.selected for item in included)
+        finished = finished and not lacking
         names = sorted({item.source.identity.task for item in included if item.task})
         tasks = {name: entry for name in names if (entry := self._folder.task(name))}
         workflows = {item.name: item.sha256 for item in included}
         contents = {"finished": finished, "tasks": tasks, "workflows": workflows, "verdicts_sha256": digest}
         self._folder.save_manifest(manifest.model_copy(update=contents))
+        return lacking
