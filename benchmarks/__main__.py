@@ -11,6 +11,7 @@ import containers
 import directory
 import per_run
 import reports
+import scale
 import start_up
 import warm_r
 
@@ -24,6 +25,7 @@ PARTS = {
     "r": warm_r.measure,
     "memory": directory.measure_memory,
     "report": reports.measure,
+    "scale": scale.measure,
 }
 
 

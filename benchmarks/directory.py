@@ -16,7 +16,7 @@ from causalverify.scenarios.task import load_task
 from causalverify.verify.store import RunFolder
 
 _WORKFLOWS, _DRAWS, _SAMPLE, _MANY = 200, 5, 50, 2000
-_VERIFY = """
+PRINTING_ITS_PEAK = """
 import atexit, sys
 from causalverify.verify.cli import main
 atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
@@ -51,7 +51,8 @@ def measure_memory(scratch: Path, jobs: int) -> Iterator[Figure]:
 
 def _verify(folder: Path, jobs: int, seeds: int) -> float:
     """The peak memory of the command's own process, in MB."""
-    command = [sys.executable, "-c", _VERIFY, "verify", "workflows", "--out=run", f"--jobs={jobs}", f"--seeds={seeds}"]
+    options = "--out=run", f"--jobs={jobs}", f"--seeds={seeds}"
+    command = [sys.executable, "-c", PRINTING_ITS_PEAK, "verify", "workflows", *options]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"verify failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
