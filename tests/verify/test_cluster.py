@@ -246,9 +246,14 @@ def test_late_workers_one_without_a_sandbox_and_the_end_of_the_scheduler(empty, 
     empty.client.close()
     with pytest.raises(CausalVerifyError, match=r"connection to the scheduler .* was lost"):
         run(home, "all", "cut", empty, lambda done, total: done and kill([empty.scheduler.pid]))
-    assert 0 < len(verdicts(home / "cut")) < len(FILES) and all(
-        each.judged for each in RunFolder(home / "cut").verdicts()
-    )
+    kept = list(RunFolder(home / "cut").checked_verdicts())
+    assert 0 < len(kept) < len(FILES) and all(each.judged for each in kept)
+
+
+def test_without_dask_the_install_command_is_given(home, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    done = invoke("verify", home / "few", "--scheduler", "tcp://127.0.0.1:1")
+    assert done.exit_code == 2 and "pip install" in done.output and "[dask]" in done.output
 
 
 def test_an_address_where_nothing_answers(home):

@@ -167,7 +167,8 @@ def test_a_shard_of_another_installation_is_refused(home, file, old, new, cause)
 )
 def test_an_edited_shard_is_refused_and_the_remedy_mends_it(made, home, file, old, new, cause):
     edit(home / "1" / file, old, new)
-    assert cause in (message := refusal(home))
+    message = refusal(home)
+    assert cause in message
     for path in map(Path, re.findall("remove (.*) if it is there", message)):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     assert run(home, "1", "1/3").scripts_run <= 1

@@ -1,5 +1,6 @@
 """The client's connection to a scheduler. Calls go to a named worker, as bytes that only the worker opens."""
 
+import asyncio
 import contextlib
 import functools
 import logging
@@ -97,8 +98,14 @@ class Link:
         self._news.clear()
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):
-            self._client.close()
+        """Dask logs a traceback when this cuts short its tries to reconnect, which would bury our own message."""
+        source = logging.getLogger("distributed.client")
+        source.addFilter(_is_no_cancellation)
+        try:
+            with contextlib.suppress(OSError):
+                self._client.close()
+        finally:
+            source.removeFilter(_is_no_cancellation)
 
     def _submit(self, function: Callable[..., object], *arguments: object, **placing: object) -> Call:
         self._check()
@@ -116,3 +123,7 @@ class Link:
 
 def new_key(kind: str) -> str:
     return f"causalverify-{kind}-{uuid.uuid4().hex}"
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
