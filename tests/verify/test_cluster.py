@@ -39,6 +39,7 @@ from causalverify.verify.read.declaration import Declaration
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run import Options, verify
 from causalverify.verify.run.tasks import prepare
+from causalverify.verify.run.threads import Threads
 from causalverify.verify.store import RunFolder
 from causalverify.verify.verdict import Identity
 
@@ -48,6 +49,12 @@ ENDLESS = "import time; time.sleep(170)"
 PRINTS_A_TABLE = """
 import pandas as pd, statsmodels.formula.api as smf
 print(smf.ols("y ~ d", pd.read_csv("data.csv")).fit(cov_type="HC1").summary())
+"""
+AWAITS_A_SIGNAL = """
+import ctypes, signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+ctypes.CDLL(None).prctl(15, b"awaiting")  # its name in /proc
+signal.sigwait([signal.SIGUSR1])
 """
 FILES = {
     **{f"m{number}/trial.md": reply("import time; time.sleep(0.05)" + DIFFERENCE_IN_MEANS) for number in range(8)},
@@ -95,7 +102,7 @@ class Cluster:
     def end(self, process):
         if process.poll() is None:
             kill([process.pid, *descendants(process.pid)])
-        process.communicate()
+        process.wait()
 
     def close(self):
         self.client.close()
@@ -181,15 +188,17 @@ def test_results_are_extracted_as_they_are_locally(cluster, home):
 
 def test_a_script_that_is_ended_from_outside_runs_again(cluster, home):
     """A batch system signals every process of a job, and the script may be the first."""
-    naming = "import ctypes, time; ctypes.CDLL(None).prctl(15, b'doomed'); time.sleep(2)"
-    write_files(home / "slow", {"m/trial.md": reply(naming + DIFFERENCE_IN_MEANS)})
+    write_files(home / "slow", {"m/trial.md": reply(AWAITS_A_SIGNAL + DIFFERENCE_IN_MEANS)})
 
     def scripts():
-        return [pid for pid, status in descendants(cluster.worker.inner).items() if status["Name"] == ["doomed"]]
+        return {pid for pid, status in descendants(cluster.worker.inner).items() if status["Name"] == ["awaiting"]}
 
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(run, home, "slow", "signalled", cluster, seeds=1)
-        os.kill(eventually(scripts)[0], signal.SIGTERM)
+        (first,) = eventually(scripts)
+        os.kill(first, signal.SIGTERM)
+        (second,) = eventually(lambda: scripts() - {first})
+        os.kill(second, signal.SIGUSR1)
     assert running.result().unjudged == 0 and verdicts(home / "signalled")["m/trial.md"]["recovery"]["passed"]
 
 
@@ -248,6 +257,18 @@ def test_late_workers_one_without_a_sandbox_and_the_end_of_the_scheduler(empty, 
         run(home, "all", "cut", empty, lambda done, total: done and kill([empty.scheduler.pid]))
     kept = list(RunFolder(home / "cut").checked_verdicts())
     assert 0 < len(kept) < len(FILES) and all(each.judged for each in kept)
+
+
+def test_a_kept_verdict_that_turns_out_stale_is_not_judged(home):
+    class JoinedLate(Threads):
+        def judge(self, waiting):
+            self.is_current = lambda *_, **__: False
+            yield from super().judge(waiting)
+
+    run(home, "few", "stale")
+    options = Options(tasks=home / "tasks", out=home / "stale", seeds=2, salt="pepper")
+    summary = verify(home / "few", options, crew=JoinedLate)
+    assert (summary.unjudged, summary.folder.manifest().finished, verdicts(home / "stale")) == (3, False, {})
 
 
 def test_without_dask_the_install_command_is_given(home, monkeypatch):
