@@ -57,11 +57,7 @@ class Conversation:
         return next((file for file in files if file.exists()), None)
 
     def keep(self, stage: Stage, call: Call, reply: str | None) -> None:
-        """The record goes first: a reply without one would lose the fact that it was cut off."""
-        digest = None if reply is None else text_digest(reply)
-        _save(call.model_copy(update={"reply_sha256": digest}), self.exchange.call_file(stage))
-        if reply is not None:
-            write_atomically(self.exchange.reply_file(stage), [reply])
+        keep_reply(self.exchange, stage, call, reply)
 
     def calls(self) -> Iterator[Call]:
         return filter(None, map(self.exchange.call, _STAGES))
@@ -140,6 +136,15 @@ def conversations(request: Request, folder: Path) -> list[Conversation]:
         for wording in wordings
         for arm in (request.arms if wording.is_pair else (OWN_DESIGN,))
     ]
+
+
+def keep_reply(exchange: Exchange, stage: Stage, call: Call | None, reply: str | None) -> None:
+    """The record goes first: a reply without one would lose the fact that it was cut off."""
+    if call:
+        digest = None if reply is None else text_digest(reply)
+        _save(call.model_copy(update={"reply_sha256": digest}), exchange.call_file(stage))
+    if reply is not None:
+        write_atomically(exchange.reply_file(stage), [reply])
 
 
 def now() -> datetime.datetime:

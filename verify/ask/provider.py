@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from causalverify import InputError
 from causalverify.verify.ask.conversation import now
+from causalverify.verify.ask.delivery import delivered
 from causalverify.verify.ask.redaction import Secrets
 from causalverify.verify.ask.request import Endpoint
 from causalverify.verify.extras import require
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 _KEYS = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY", "google": "GOOGLE_API_KEY"}
 _COMPATIBLE, _LOCAL_KEY = "openai-api", "LOCAL_API_KEY"
 _MARKUP = re.compile(r"\[/?(bold|blue|red|dim)[^\]]*\]")
-_STATUSES = {"max_tokens": "cut_off", "model_length": "cut_off", "content_filter": "filtered"}
 
 
 class Provider:
@@ -60,20 +60,10 @@ class Provider:
         await self._model.api.aclose()
 
     def _delivered(self, output: "ModelOutput") -> tuple[Call, str | None]:
-        usage, stop = output.usage, output.stop_reason if output.choices else None
-        cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0) if usage else 0
-        facts = {
-            "stop_reason": stop,
-            "input_tokens": usage and usage.input_tokens + cached,
-            "output_tokens": usage and usage.output_tokens,
-        }
-        # Inspect turns some refused requests into a reply whose text is the provider's error.
-        is_refused = stop in ("model_length", "content_filter") and not (usage and usage.output_tokens)
-        if stop is None or output.error or (is_refused and stop == "model_length"):
-            said = output.error or (output.completion if stop else "its answer holds no message")
-            return self._record(status="provider_error", error=self._secrets.out_of_error(said), **facts), None
-        reply = "" if is_refused else self._secrets.out_of_reply(output.completion)
-        return self._record(status=_STATUSES.get(stop, "complete" if reply.strip() else "empty"), **facts), reply
+        facts, text = delivered(output)
+        if facts["status"] == "provider_error":
+            return self._record(error=self._secrets.out_of_error(text), **facts), None
+        return self._record(**facts), self._secrets.out_of_reply(text)
 
     def _record(self, **facts: Any) -> Call:
         endpoint = self._endpoint
