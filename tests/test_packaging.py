@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-ROOMS = ("references", "sandbox", "scenarios", "verify")
+ROOMS = ("references", "sandbox", "scenarios", "verify", "examples")
 
 
 def test_the_wheel_holds_every_module_and_task_under_one_name(tmp_path):
