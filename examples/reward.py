@@ -1,18 +1,15 @@
 """A reward function for reinforcement learning. `python reward.py` tries it on the example replies beside it."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
 from causalverify import Verdict, Verifier
 
+ALLOWED = ("numpy", "pandas", "scipy", "statsmodels", "linearmodels", "pyfixest", "sklearn", "econml", "rdrobust")
 # The policy is told what it may use, so that reaching for anything else is its own mistake.
-RULES = (
-    "Write Python. Beside the standard library, only numpy, pandas, scipy, statsmodels, linearmodels, pyfixest, "
-    "scikit-learn, econml and rdrobust may be imported."
-)
-# Wrong, and harmless: if this cannot be judged, no reply can.
-CONTROL = """```python\nprint('{"estimate": 0, "se": 1}')\n```"""
+RULES = f"Write Python. Beside the standard library, import only {', '.join(ALLOWED)}."
 
 
 def prompt(verifier: Verifier, task: str) -> str:
@@ -20,32 +17,26 @@ def prompt(verifier: Verifier, task: str) -> str:
 
 
 def rewards(verifier: Verifier, task: str, replies: Sequence[str]) -> list[float | None]:
-    """1 or 0 for each reply, or None where the machine failed. Leave those out of the loss and of the baseline."""
+    """1 or 0 for each reply, or None where the harness failed. Leave those out of the loss and of the baseline."""
     futures = [verifier.submit(reply, task) for reply in replies]
-    verdicts = [future.result() for future in futures]
-    return [
-        reward(verdict) if verdict.judged else second_look(verifier, task, reply)
-        for reply, verdict in zip(replies, verdicts, strict=True)
-    ]
+    return [reward(future.result()) for future in futures]
 
 
-def reward(verdict: Verdict) -> float:
+def reward(verdict: Verdict) -> float | None:
     """Every layer that applies has to pass. Partial credit would pay for a constant, or for a design with no code.
 
     Declining fails recognition, so it earns 1 only on a task whose effect is not identified.
     """
-    return float(all(layer.passed for layer in verdict.layers.values() if layer.counts))
+    if not verdict.judged:
+        return 0.0 if broke_the_rules(verdict) else None
+    marks = [layer.passed for layer in verdict.layers.values() if layer.counts]
+    return float(all(marks)) if marks else None
 
 
-def second_look(verifier: Verifier, task: str, reply: str) -> float | None:
-    """A reply can bring on "could not judge", say by importing an absent package, to escape the 0 of a wrong answer.
-
-    That is what happened if the control can be judged and, right after it, the reply again cannot.
-    """
-    if not verifier.verify(CONTROL, task).judged:
-        return None
-    verdict = verifier.verify(reply, task)
-    return reward(verdict) if verdict.judged else 0.0
+def broke_the_rules(verdict: Verdict) -> bool:
+    """Otherwise a policy could escape the 0 of a wrong answer, by asking for what the sandbox lacks."""
+    lacked = re.match(r"the script needs (\w+), which the runtime lacks", verdict.implementation.reason)
+    return verdict.language == "r" or (lacked is not None and lacked[1] not in ALLOWED)
 
 
 def advantages(group: Sequence[float | None]) -> list[float]:

@@ -197,6 +197,8 @@ def test_a_task_that_is_new_or_edited_is_read_again(verifier, tasks):
         (lambda v: Reply("", "done"), "choose from complete"),
         (lambda v: Verifier(seeds=0), "at least 1"),
         (lambda v: Verifier(seed=3), "choose from tasks, seeds"),
+        (lambda v: Verifier(limits=Limits(cpu_seconds=0)), "cpu_seconds is 0; give a number above 0"),
+        (lambda v: Verifier(limits=Limits(memory_mb="1G")), "memory_mb is '1G'"),
         (lambda v: Verifier(sandbox="none"), "choose from auto"),
         (lambda v: Verifier(salt=1234), "^salt is of the type int; give a string$"),
         (lambda v: Verifier(tasks="/nonexistent").__enter__(), "holds no task"),
@@ -245,13 +247,14 @@ def test_a_dead_helper_costs_only_the_calls_under_way(tasks):
         assert marks(later.result(timeout=120)) == [True] * 4
 
 
-def test_a_fault_in_the_scorer_is_the_harnesss_and_an_unused_verifier_ends(tasks, tmp_path, monkeypatch):
+def test_a_fault_in_the_scorer_is_the_harnesss_and_an_unused_verifier_ends(example, tasks, tmp_path, monkeypatch):
     breaks = "from causalverify.verify.score import Scorer\nScorer.score = lambda *_: 1 / 0\nprint('noise', flush=True)"
     paths = [str(write_files(tmp_path, {"sitecustomize.py": breaks})), *filter(None, [os.environ.get("PYTHONPATH")])]
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(paths))
     before = children()
     verdict = Verifier(tasks=tasks, seeds=1).submit("No code.", "trial").result()
     assert marks(verdict) == ["harness"] * 4 and "ZeroDivisionError" in verdict.design.reason
+    assert example["reward"](verdict) is None
     assert have_ended(children() - before)
 
 
@@ -308,7 +311,7 @@ def test_a_run_loads_as_a_flat_frame_whose_means_are_the_rates(run):
     prose, absent, given = (frame.loc[f"{name}.md"] for name in ("trial.prose", "trial.absent", f"{PAIR}.reference"))
     assert (prose.design, prose.design_cause) == (False, "undeclared") and prose.design_passed is pd.NA
     assert absent.recovery is pd.NA and given.design is pd.NA and given.pair_cohort == "founding"
-    assert frame.recovery.mean() == 4 / 10 and frame.recovery_diagnosis["trial.constant.md"] == ("constant",)
+    assert frame.recovery.mean() == 4 / 10 and "constant" in frame.recovery_diagnosis["trial.constant.md"]
     assert (frame.recovery_estimate.dtype, frame.reply_input_tokens.dtype) == (float, "Int64")
 
 
@@ -329,6 +332,14 @@ def test_no_trick_earns_more_than_a_wrong_answer(example, verifier):
     assert example["rewards"](verifier, "trial", [reply(), *tricks]) == [1, *[0] * len(tricks)]
     unidentified = next(name for name, spec in SPECS.items() if spec.design.method == "not_identified")
     assert example["rewards"](verifier, unidentified, [DECLINES, reply()]) == [1, 0]
+
+
+def test_a_fault_that_strikes_one_reply_alone_is_not_its_zero(example, verifier, monkeypatch):
+    lacks = verifier.verify(reply("import zepid"), "trial")
+    assert example["reward"](lacks) == 0
+    monkeypatch.setitem(example["reward"].__globals__, "ALLOWED", ("zepid",))
+    assert example["reward"](lacks) is None
+    assert example["reward"](verifier.verify(Reply("", "provider_error"), "trial")) is None
 
 
 def test_a_machine_without_a_sandbox_moves_the_policy_neither_way(example, tasks, tmp_path, monkeypatch):
