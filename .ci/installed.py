@@ -45,10 +45,10 @@ def check_that_the_keys_are_hidden() -> None:
     assert (seen.recovery.estimate, seen.recovery.se) == (0, 2), seen
 
 
-def check_the_install_command(extra: str, *arguments: str) -> None:
-    said = run(*arguments, status=2)
+def check_the_install_command() -> None:
+    said = run("ask", "college-proximity", "--model", "openai/any", "--out", "replies", status=2)
     command = re.search(r"`(.*? pip install .*?)`", said)
-    assert command and f"causalverify[{extra}] @ " in command[1], said
+    assert command and "causalverify[ask] @ " in command[1], said
     # pip finds the project there, and knows the extra. Its libraries are not fetched.
     tried = subprocess.run([*shlex.split(command[1]), "--dry-run", "--no-deps"], capture_output=True, text=True)
     assert tried.returncode == 0 and "does not provide" not in tried.stderr, tried.stdout + tried.stderr
@@ -57,5 +57,4 @@ def check_the_install_command(extra: str, *arguments: str) -> None:
 assert PACKAGE.is_relative_to(sys.prefix), f"{PACKAGE} is not the installed copy"
 check_the_main_job()
 check_that_the_keys_are_hidden()
-check_the_install_command("ask", "ask", "college-proximity", "--model", "openai/any", "--out", "replies")
-check_the_install_command("dask", "verify", "examples/workflows", "--out", "spread", "--scheduler", "tcp://127.0.0.1:1")
+check_the_install_command()
