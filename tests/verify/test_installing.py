@@ -1,4 +1,4 @@
-"""What an installed copy needs: its examples, and the command that adds an extra. `.ci/installs` tries real installs."""
+"""What an installed copy needs: its examples, and the command that adds an extra. `.ci/installs` tries real ones."""
 
 import json
 import re

@@ -29,17 +29,19 @@ def samples(
     wordings = {name: Wording(folder, language) for name, folder in _chosen(kinds, names, tasks).items()}
     return [
         Sample(
-            wording.reference()
-            if each == REFERENCE_DESIGN
-            else wording.design()
-            if wording.is_pair
-            else wording.single(),
+            _first_prompt(wording, each),
             id=name + f".{REFERENCE}" * (each == REFERENCE_DESIGN),
             metadata={"task": name, "arm": each},
         )
         for name, wording in wordings.items()
         for each in _ARMS[arm]
     ]
+
+
+def _first_prompt(wording: Wording, arm: str) -> str:
+    if arm == REFERENCE_DESIGN:
+        return wording.reference()
+    return wording.design() if wording.is_pair else wording.single()
 
 
 def _chosen(kinds: tuple[str, ...], names: tuple[str, ...], tasks: Path | None) -> dict[str, Path]:

@@ -14,7 +14,7 @@ import causalverify
 from causalverify.verify.integrations.inspect_verifiers import verifier
 from causalverify.verify.verdict import LAYERS, OWN_DESIGN, Verdict
 
-_DESIGN_REPLY = "causalverify:design_reply"
+_DESIGN_REPLY = "causalverify:design_reply"  # the importer of logs looks for this key
 # The four scorers share one verdict. It is not in the sample's store, where `inspect score` would find an old one.
 _verdicts: weakref.WeakKeyDictionary[TaskState, tuple[object, Verdict]] = weakref.WeakKeyDictionary()
 

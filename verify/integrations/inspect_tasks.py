@@ -51,7 +51,7 @@ def twins(
     salt: str | None = None,
     jobs: int | None = None,
 ) -> Task:
-    """Paper twins. In the arm `own` a model commits to a design before it sees data; in `reference` it is handed one."""
+    """Paper twins. In the arm `own` a model commits to a design before it sees data; `reference` hands it one."""
     return _task(
         ("twin",), ids, arm, language, seeds=seeds, tasks=tasks, sandbox=sandbox, rule=rule, salt=salt, jobs=jobs
     )
