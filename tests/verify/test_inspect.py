@@ -42,11 +42,9 @@ def private_folders(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def evaluate(server, tmp_path):
-    def evaluate(task, *options):
-        command = [sys.executable, "-P", "-m", "inspect_ai._cli.main", "eval", task, *options]
-        command += ["--model", "openai-api/local/m", "--model-base-url", server.url, "--display", "plain"]
-        command += ["--log-dir", "logs", "--log-format", "json"]
+def inspect(tmp_path):
+    def inspect(*arguments):
+        command = [sys.executable, "-P", "-m", "inspect_ai._cli.main", *arguments, "--display", "plain"]
         environment = os.environ | {"LOCAL_API_KEY": "unused", "OUR_SALT": SALT}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -55,7 +53,13 @@ def evaluate(server, tmp_path):
         assert log.status == "success" and SALT not in file.read_text() + done.stdout + done.stderr, log.error
         return log
 
-    return evaluate
+    return inspect
+
+
+@pytest.fixture
+def evaluate(inspect, server):
+    model = ("--model", "openai-api/local/m", "--model-base-url", server.url)
+    return lambda *options: inspect("eval", *options, *model, "--log-dir", "logs", "--log-format", "json")
 
 
 def marks(sample):
@@ -96,7 +100,7 @@ def test_scenarios_count_silence_and_leave_out_what_cannot_be_judged(evaluate, s
     assert (score.explanation, len(recovery["draws"])) == (recovery["reason"], 2)
 
 
-def test_twins_commit_before_the_data_are_shown(evaluate, server):
+def test_twins_commit_before_the_data_are_shown_and_can_be_scored_again(evaluate, inspect, server):
     wrong = block(PAIR_DESIGN | {"method": "regression", "instruments": []})
     server.respond = lambda prompt: reply(PAIR_SCRIPT, PAIR_DESIGN) if "data.csv has" in prompt else wrong
     log = evaluate("causalverify/twins", f"-Tids={PAIR}", "-Tseeds=2")
@@ -108,6 +112,11 @@ def test_twins_commit_before_the_data_are_shown(evaluate, server):
     assert by_arm["own_design"].scores["design"].metadata["verdict"]["commitment"] == "revised"
     assert marks(by_arm["reference_design"]) == ["not_applicable", "not_applicable", "C", "C"]
     assert rates(log) == rates(log, "own_design") == dict(zip(LAYERS, (0, 0, 1, 1), strict=True))
+
+    options = ("--scorer=causalverify/design", "-Sseeds=1", "--action=overwrite", "--overwrite")
+    again = inspect("score", log.location, *options)
+    score = next(each.scores["design"] for each in again.samples if each.metadata["arm"] == "own_design")
+    assert (score.value, len(score.metadata["verdict"]["recovery"]["draws"]), len(server.prompts)) == ("I", 1, 3)
 
 
 def test_a_limit_after_the_design_is_no_failure_and_the_sandbox_is_closed(tmp_path):

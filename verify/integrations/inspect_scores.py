@@ -40,9 +40,11 @@ def commit_to_design(choices: dict[str, Any], language: Any = "python") -> Solve
     return solve
 
 
-def _scorer_of(name: str) -> Callable[[dict[str, Any]], Scorer]:
+def _scorer_of(name: str) -> Callable[..., Scorer]:
+    """Its arguments are a verifier's options, which `inspect score` gives by name."""
+
     @scorer(name=name, metrics=[accuracy(), stderr()])
-    def of_layer(choices: dict[str, Any]) -> Scorer:
+    def of_layer(**choices: Any) -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
             verdict = await _verdict(state, choices)
             layer, metadata = verdict.layers[name], {"verdict": verdict.model_dump(mode="json")}

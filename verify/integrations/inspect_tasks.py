@@ -71,7 +71,7 @@ def _task(kinds: tuple[str, ...], ids: str | list[str] | None, arm: str, languag
         # As set-up, the commitment is kept under any --solver.
         setup=inspect_scores.commit_to_design(choices, language) if has_arms else None,
         solver=generate(),
-        scorer=[layer(choices) for layer in inspect_scores.SCORERS],
+        scorer=[layer(**choices) for layer in inspect_scores.SCORERS],
         metrics=[accuracy(), stderr(cluster="task"), grouped(accuracy(), "arm", all=False)] if has_arms else None,
         config=GenerateConfig(max_tokens=_MAX_TOKENS),
         version=CATALOGUE_VERSION,
