@@ -139,6 +139,18 @@ def test_verdicts_from_many_threads_equal_the_command_lines(verifier, run):
     assert sum(each.recovery.passed is True for each in stored) == 4
 
 
+def test_a_script_with_no_contract_is_judged_as_by_the_command_line(tasks, tmp_path):
+    fit = "smf.ols('y ~ d', pd.read_csv('data.csv')).fit(cov_type='HC1')"
+    text = block(f"import pandas as pd\nimport statsmodels.formula.api as smf\nprint({fit}.summary())")
+    options = ("--tasks", tasks, "--seeds", 1, "--extract", "--out", tmp_path / "run")
+    assert invoke("verify", write_files(tmp_path / "model", {"trial.md": text}), *options).exit_code == 0
+    (stored,) = RunFolder(tmp_path / "run").verdicts()
+    with Verifier(tasks=tasks, seeds=1, extract=True) as verifier:
+        found = verifier.verify(text, "trial")
+    assert found.model_dump(exclude={"workflow"}) == stored.model_dump(exclude={"workflow"})
+    assert marks(found) == [True] * 4 and found.extraction.status == "picked" and found.design.observed
+
+
 def test_a_pair_is_scored_on_its_committed_design(verifier):
     wrong = block(PAIR_DESIGN | {"method": "regression", "instruments": []})
     assert "data.csv has" not in verifier.prompt(PAIR)
