@@ -1,5 +1,6 @@
 """The value that another benchmark lists for a task, its own rule for passing, and whether our refit agrees."""
 
+import math
 from decimal import Decimal
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from causalverify.references import Fit
 from causalverify.scenarios.provenance import Positive
 
 _CLOSE = 0.01  # of the listed value; sources cut digits off as well as round them
+UNSTATED = "unstated"  # as the `source` of a field under [sources]: the benchmark does not say what it should hold
 
 
 class Listed(BaseModel):
@@ -27,7 +29,7 @@ class Listed(BaseModel):
         return any(abs(estimate - target) < self.tolerance * abs(target) for target in targets)
 
     def is_reproduced_by(self, refit: Fit) -> bool:
-        return agrees(refit.estimate, self.estimate)
+        return agrees(refit.estimate, self.estimate, self.se)
 
     def flags(self, refit: Fit) -> tuple[str, ...]:
         if self.is_reproduced_by(refit):
@@ -36,7 +38,9 @@ class Listed(BaseModel):
         return (f"the listed value is not reproduced: {gap}",)
 
 
-def agrees(refitted: float, listed: float) -> bool:
+def agrees(refitted: float, listed: float, se: float | None = None) -> bool:
     """To the digits that are listed, or within 1%."""
-    last_digit = 10.0 ** min(0, int(Decimal(f"{listed:.12g}").normalize().as_tuple().exponent))
-    return abs(refitted - listed) <= max(0.5000001 * last_digit if listed else 0, _CLOSE * abs(listed))
+    place = min(0, int(Decimal(f"{listed:.12g}").normalize().as_tuple().exponent))
+    # A number loses its last zeros when it is stored, and nobody rounds more coarsely than the error's first digit.
+    place = min(place, math.floor(math.log10(se))) if se else place
+    return abs(refitted - listed) <= max(0.5000001 * 10.0**place if listed or se else 0, _CLOSE * abs(listed))

@@ -33,6 +33,17 @@ class Call(Delivery):
     reply_sha256: str | None = None
 
 
+class Imported(Delivery):
+    """A request that another program made, with no more than its source tells. `ask` does not take it for its own."""
+
+    format_version: int = FORMAT_VERSION
+    model: str
+    max_tokens: int | None = None
+    asked: datetime.datetime | None = None
+    error: str | None = None
+    reply_sha256: str | None = None
+
+
 class Commitment(Stored):
     """`design` is None if the reply held none. `sha256` covers all the other keys."""
 
@@ -71,6 +82,9 @@ class Exchange:
     def call_file(self, stage: Stage) -> Path:
         return self.folder / f"{stage}.json"
 
+    def imported_file(self, stage: Stage) -> Path:
+        return self.folder / f"{stage}.imported.json"
+
     def reply_file(self, stage: Stage) -> Path:
         """The replies that hold code are workflows, and lie where `verify` looks for them."""
         if stage == "design":
@@ -80,9 +94,15 @@ class Exchange:
     def call(self, stage: Stage) -> Call | None:
         return _load(Call, self.call_file(stage))
 
-    def failure(self, stage: Stage) -> Call | None:
+    def imported(self, stage: Stage) -> Imported | None:
+        return _load(Imported, self.imported_file(stage))
+
+    def record(self, stage: Stage) -> Call | Imported | None:
+        return self.call(stage) or self.imported(stage)
+
+    def failure(self, stage: Stage) -> Call | Imported | None:
         """The provider's error that left this stage without a reply. A design comes before the answer."""
-        calls = map(self.call, ("design", "answer") if stage == "answer" else (stage,))
+        calls = map(self.record, ("design", "answer") if stage == "answer" else (stage,))
         return next((call for call in calls if call and call.status == "provider_error"), None)
 
     def commitment(self) -> Commitment | None:

@@ -8,7 +8,7 @@ from causalverify.scenarios.text import text_digest
 from causalverify.scenarios.twins.prompts import shown
 from causalverify.verify.read.declaration import Declaration
 from causalverify.verify.read.discovery import Source
-from causalverify.verify.read.exchange import Call, Commitment, Exchange, RecordError, Stage, text_in
+from causalverify.verify.read.exchange import Call, Commitment, Exchange, Imported, RecordError, Stage, text_in
 from causalverify.verify.read.reply import read_reply
 from causalverify.verify.read.workflow import Workflow, read_workflow
 from causalverify.verify.verdict import OWN_DESIGN, Delivery
@@ -19,7 +19,7 @@ _ASK_AGAIN = "the same `causalverify ask` tries again"
 def read_as_asked(source: Source) -> Workflow:
     exchange, stage = source.exchange, _stage(source)
     try:
-        workflow = _delivered(source, exchange.call(stage))
+        workflow = _delivered(source, exchange.record(stage))
         if source.identity.round and not workflow.declaration:
             workflow = replace(workflow, declaration=declared_in(text_in(exchange.reply_file("answer"))))
         if not (source.is_pair and source.identity.arm == OWN_DESIGN):
@@ -55,7 +55,7 @@ def _stage(source: Source) -> Stage:
     return "repair" if source.identity.round else "answer"
 
 
-def _delivered(source: Source, call: Call | None) -> Workflow:
+def _delivered(source: Source, call: Call | Imported | None) -> Workflow:
     if not source.path.exists() and (failed := source.exchange.failure(_stage(source))):
         excuse = _excuse(failed)
         return Workflow(fault="no reply came", delivery=_delivery(failed), excuse=excuse, design_excuse=excuse)
@@ -68,7 +68,7 @@ def _delivered(source: Source, call: Call | None) -> Workflow:
 
 
 def _as_committed(workflow: Workflow, exchange: Exchange, task: str) -> Workflow:
-    commitment, call = exchange.commitment(), exchange.call("design")
+    commitment, call = exchange.commitment(), exchange.record("design")
     if fault := alteration(exchange, commitment, task):
         reason = (
             f"could not judge: the design was changed after its commitment ({fault}); restore {exchange.folder.name}"
@@ -76,7 +76,8 @@ def _as_committed(workflow: Workflow, exchange: Exchange, task: str) -> Workflow
         return Workflow(delivery=workflow.delivery, commitment="altered", obstacle=reason)
     if commitment is None:
         first = declared_in(text_in(exchange.reply_file("design")))
-        return replace(workflow, commitment="none", declaration=first or workflow.declaration)
+        excuse = (call and _excuse(call)) or workflow.design_excuse
+        return replace(workflow, commitment="none", declaration=first or workflow.declaration, design_excuse=excuse)
     committed = Declaration(commitment.design, commitment.unreadable) if commitment.design else None
     is_kept = not workflow.declaration or (
         commitment.design and _restates(workflow.declaration.design, commitment.design)
@@ -99,14 +100,16 @@ def _restates(later: Design, committed: Design) -> bool:
     return same and method_named(later.method) == method_named(committed.method)
 
 
-def _delivery(call: Call) -> Delivery:
+def _delivery(call: Call | Imported) -> Delivery:
     return Delivery.model_validate(call.model_dump())
 
 
-def _excuse(call: Call) -> str | None:
+def _excuse(call: Call | Imported) -> str | None:
+    is_ours = isinstance(call, Call)
+    limit = f"the limit of {call.max_tokens} tokens" if call.max_tokens else "a limit of tokens"
     return {
-        "cut_off": f"could not judge: the reply was cut off at the limit of {call.max_tokens} tokens, or of the "
-        "model's context; `causalverify ask` with a higher --max-tokens asks again",
+        "cut_off": f"could not judge: the reply was cut off at {limit}, or of the model's context"
+        + "; `causalverify ask` with a higher --max-tokens asks again" * is_ours,
         "filtered": "could not judge: the provider's content filter stopped the reply",
-        "provider_error": f"could not judge: the provider gave no reply ({call.error}); {_ASK_AGAIN}",
+        "provider_error": f"could not judge: the provider gave no reply ({call.error})" + f"; {_ASK_AGAIN}" * is_ours,
     }.get(call.status)

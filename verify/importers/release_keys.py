@@ -1,0 +1,165 @@
+"""The key of each family of the release: its canonical estimator, and the other analyses that its prompts allow."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from causalverify.references import Data
+from causalverify.verify.importers.tasks import Keys
+
+METHODS = {"DID": "did", "EVENT_STUDY": "abnormal_returns", "IV": "iv", "RDD": "rdd"}
+
+_CUTOFF, _BANDWIDTH = 0.5, 0.3
+_BANDWIDTHS = (0.1, 0.15, 0.2, 0.25, 0.3)
+_HALF_A_DIGIT = 0.00005  # its running variable is stored to four places
+_WINDOWS = ((-1, 1), (0, 0), (0, 1), (0, 2), (0, 5), (0, 10), (-2, 2), (-5, 5), (-10, 10))
+_ENDS_OF_ESTIMATION = (-2, -6)
+_FEWEST_DAYS = 5  # on which the market model is fitted
+_DAY = r"([-+]?\d{1,3})"
+_NAMED_WINDOW = re.compile(rf"[\[(] *{_DAY} *(?:,|;|to) *{_DAY} *[\])]|days? {_DAY} (?:to|through) (?:day )?{_DAY}")
+_AFTER = "event_day >= 0"
+# What is taken from each return, where nothing has to be fitted.
+_GIVEN_BETA, _MARKET = ("the given beta", "beta * mkt_ret"), ("the market itself", "mkt_ret")
+
+Window = tuple[int, int]
+
+
+def key_of(family: str, data: Data, story: str) -> Keys:
+    match family:
+        case "DID":
+            return _two_groups()
+        case "IV":
+            return _instrument(data)
+        case "RDD":
+            return _threshold(data)
+    return _stocks(data, story)
+
+
+def _other(name: str, design: Keys | None = None, **conventions: object) -> Keys:
+    return {"name": name, "design": design or {}, "conventions": conventions}
+
+
+def _two_groups() -> Keys:
+    design = {"method": "did", "outcome": "y", "treatment": "treat_x_post", "unit": "unit_id", "time": "period"}
+    plain, by_unit = {"unit": "", "time": "", "covariates": ["treated", "post"]}, {"cluster": ["unit_id"]}
+    others = [
+        _other("two-way effects, robust errors", vcov="HC1"),
+        _other("two-way effects, clustered by unit", by_unit),
+        _other("two-way effects, clustered by unit and period", {"cluster": ["unit_id", "period"]}),
+        _other("2x2", plain),
+        _other("2x2, robust errors", plain, vcov="HC1"),
+        _other("2x2, clustered by unit", plain | by_unit),
+        _other("changes since the last untreated period", {"method": "staggered_did"}),
+    ]
+    return {"design": design, "conventions": {"vcov": "iid"}, "alternatives": others}
+
+
+def _instrument(data: Data) -> Keys:
+    controls = ["controls"] * ("controls" in data.columns)
+    design = {"method": "iv", "outcome": "y", "treatment": "x", "instruments": ["z"], "covariates": controls}
+    others = [_other("without the controls", {"covariates": []})] * len(controls)
+    return {"design": design, "conventions": {"vcov": "HC0"}, "alternatives": others}
+
+
+def _threshold(data: Data) -> Keys:
+    design = {"method": "rdd", "outcome": "y", "treatment": "treated", "running": "running_var", "cutoff": _CUTOFF}
+    rounded, window = _as_before_rounding(data)
+    usual = {key: design.get(key, "") for key in rounded}
+    whole = float(np.ceil(np.nanmax(np.abs(data.numbers("running_var") - _CUTOFF)) * 100 + 0.5) / 100)
+    widths = {**{f"within {width:g}": width for width in _BANDWIDTHS}, "on all the data": whole}
+    others = [
+        _other("rdrobust's defaults", usual, estimator="local_polynomial"),
+        *(
+            _other(f"local linear {name}, {kernel}", usual, bandwidth=width, kernel=kernel, vcov="HC1")
+            for (name, width), kernel in itertools.product(widths.items(), ("uniform", "triangular"))
+        ),
+        _other("quadratic on all the data", usual, bandwidth=whole, order=2, vcov="HC1"),
+    ]
+    conventions = {"kernel": "uniform", "bandwidth": window, "vcov": "HC3"}
+    return {"design": design | rounded, "conventions": conventions, "alternatives": others}
+
+
+def _as_before_rounding(data: Data) -> tuple[Keys, float]:
+    """The release fits on two flags that it set before rounding, so a row on an edge may lie on either side of it."""
+    running, treated = data.numbers("running_var"), data.numbers("treated")
+    changes: Keys = {}
+    if set(treated[running == _CUTOFF]) == {0}:
+        changes["cutoff"] = _CUTOFF + _HALF_A_DIGIT
+    if "near_cutoff" in data.columns:
+        near = data.numbers("near_cutoff") == 1
+        if (near != (np.abs(running - changes.get("cutoff", _CUTOFF)) <= _BANDWIDTH)).any():
+            reach = float(np.abs(running[near] - _CUTOFF).max(initial=_BANDWIDTH))
+            return changes | {"sample": "near_cutoff == 1"}, round(reach + 2 * _HALF_A_DIGIT, 6)
+    return changes, _BANDWIDTH
+
+
+def _stocks(data: Data, story: str) -> Keys:
+    design = {"method": "abnormal_returns", "outcome": "ret", "treatment": _AFTER}
+    days = data.numbers("event_day")
+    span = int(np.nanmin(days)), int(np.nanmax(days))
+    named = [each for each in _windows_in(story) if span[0] <= each[0] <= each[1] <= span[1]]
+    usual = [each for each in _WINDOWS if span[0] <= each[0] and each[1] <= span[1]]
+    stated = [each for each in named if each[1] < -1]
+    others = [
+        _other("the shift in returns less the given beta's", {"outcome": "ret - beta * mkt_ret", "covariates": []}),
+        *_daily_means(span),
+    ]
+    for window in dict.fromkeys([*(each for each in named if each[1] >= 0), *usual]):
+        others += _sums(window, _estimation_windows(window, span, stated))
+    reference = design | {"covariates": ["mkt_ret"], "cluster": ["stock_id"]}
+    return {"design": reference, "conventions": {"estimator": "ols"}, "alternatives": others}
+
+
+def _windows_in(story: str) -> Iterator[Window]:
+    for found in _NAMED_WINDOW.findall(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", story)):
+        first, last = map(int, filter(None, found))
+        yield first, last
+
+
+def _estimation_windows(event: Window, span: Window, stated: list[Window]) -> list[Window]:
+    usual = [(span[0], end) for end in (*_ENDS_OF_ESTIMATION, event[0] - 1 if event[0] < 0 else -1)]
+    windows = dict.fromkeys([*stated, *usual])
+    return [(first, last) for first, last in windows if last < event[0] and last - first + 1 >= _FEWEST_DAYS]
+
+
+def _sums(window: Window, fitted_on: list[Window]) -> Iterator[Keys]:
+    """The mean over stocks of the abnormal returns that are summed over a window."""
+    title = f"CAR over [{window[0]}, {window[1]}]"
+    for name, normal in (_GIVEN_BETA, _MARKET):
+        if fitted_on:
+            yield _market_model(f"{title}, {name}", window, fitted_on[0], "market", covariates=[f"I({normal})"])
+        elif window[0] < 0:
+            yield _as_regression(f"{title}, {name}", normal, window, -window[0], window[1] + 1)
+    for first, last in fitted_on:
+        yield _market_model(f"{title}, fitted on [{first}, {last}]", window, (first, last), "fitted")
+    for days in fitted_on[:1]:
+        name = f"{title}, the given beta and a fitted alpha"
+        yield _market_model(name, window, days, "mean", outcome="ret - beta * mkt_ret", covariates=[])
+
+
+def _daily_means(span: Window) -> Iterator[Keys]:
+    """The mean abnormal return of a day from the event on, which is what the release's coefficient stands for."""
+    after, title = (0, span[1]), "mean daily abnormal return after the event"
+    for name, normal in (_GIVEN_BETA, _MARKET):
+        yield _as_regression(f"{title}, {name}", normal, span, 0, 1)
+    for first, last in _estimation_windows(after, span, []):
+        name = f"{title}, fitted on [{first}, {last}]"
+        yield _market_model(name, after, (first, last), "fitted", outcome=f"ret / {span[1] + 1}")
+
+
+def _market_model(name: str, event: Window, fitted_on: Window, benchmark: str, **roles: object) -> Keys:
+    design = {"treatment": "", "cluster": [], "unit": "stock_id", "event_time": "event_day", **roles}
+    windows = {"event_window": list(event), "estimation_window": list(fitted_on)}
+    return _other(name, design, estimator="market_model", benchmark=benchmark, **windows)
+
+
+def _as_regression(name: str, normal: str, window: Window, before: int, after: int) -> Keys:
+    """`before` times the mean abnormal return before the event, plus `after` times that from then on.
+
+    The market model needs days outside its window. This difference in means does not, and clustered by stock it has
+    the same standard error.
+    """
+    outcome = f"(ret - {normal}) * ifelse({_AFTER}, {after}, {-before})"
+    return _other(name, {"outcome": outcome, "covariates": [], "sample": f"{window[0]} <= event_day <= {window[1]}"})
