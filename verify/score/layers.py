@@ -14,6 +14,7 @@ from causalverify.verify.score.implementation import score_implementation
 from causalverify.verify.score.recognition import score_recognition
 from causalverify.verify.score.recovery import no_recovery, score_recovery
 from causalverify.verify.score.undeclared import Undeclared
+from causalverify.verify.score.unstated import excused_design, excused_recognition, excused_recovery, unstated_in
 from causalverify.verify.verdict import (
     REFERENCE_DESIGN,
     Cause,
@@ -78,6 +79,8 @@ class Scorer:
         else:
             recognition, design = self._undeclared(workflow, seen, undeclared, recovery)
         design = design if is_given else self._qualified(design, workflow)
+        unstated = unstated_in(self.task.spec)
+        recognition, design = excused_recognition(recognition, unstated), excused_design(design, unstated)
         layers = {"recognition": recognition, "design": design, "implementation": implementation, "recovery": recovery}
         facts["extraction"] = ran.headline.extraction if ran and ran.headline else None
         return Verdict.model_validate(identity.model_dump() | layers | facts)
@@ -103,6 +106,8 @@ class Scorer:
         if not is_declared:
             reason = recovery.reason.replace("its declared design", "its observed design")
             recovery = recovery.model_copy(update={"faithful": None, "reason": reason})
+        if self.rule == "strict":
+            recovery = excused_recovery(recovery, unstated_in(self.task.spec))
         if (listed := self.task.spec.listed) and self.task.problem:
             ran = bool(implementation.passed)
             return with_listing(recovery, listed, self.task.problem.reference, self.rule, ran=ran)
