@@ -6,8 +6,10 @@ from typing import Any
 import click
 
 from causalverify.verify.cli.options import PATH, Command, json_option, tasks_option
+from causalverify.verify.importers.formats import FORMATS
 
-_FORMATS = click.Choice(["causalverify", "causcibench", "inspect", "jsonl", "csv"], case_sensitive=False)
+_SOURCES = {"FORMAT": "SOURCE"} | {name: each.source for name, each in FORMATS.items()}
+_HELP = "Turn another benchmark, or replies collected elsewhere, into tasks and workflows.\n\n\b\n"
 
 
 def _column_options(command: Command) -> Command:
@@ -17,8 +19,8 @@ def _column_options(command: Command) -> Command:
     return command
 
 
-@click.command("import")
-@click.argument("kind", metavar="FORMAT", type=_FORMATS)
+@click.command("import", help=_HELP + "\n".join(f"{name:<14}{source}" for name, source in _SOURCES.items()))
+@click.argument("kind", metavar="FORMAT", type=click.Choice(list(FORMATS), case_sensitive=False))
 @click.argument("source", type=PATH)
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="Gets tasks/ and workflows/. Its files are kept.")
 @click.option("--model", metavar="NAME", help="The model of every reply.  [default: as the source names it]")
@@ -26,15 +28,6 @@ def _column_options(command: Command) -> Command:
 @tasks_option
 @json_option
 def import_command(kind: str, source: Path, **options: Any) -> None:
-    """Turn another benchmark, or replies collected elsewhere, into tasks and workflows.
-
-    \b
-    FORMAT        SOURCE
-    causalverify  the top folder of the CausalVerify paper's release
-    causcibench   CauSciBench's top folder, its data folder or a JSON file
-    inspect       a log of Inspect AI, or a folder of them
-    jsonl, csv    a file of replies with model, task and response, or a folder
-    """
     from causalverify.verify.cli.importing import run_import
 
     run_import(kind, source, **options)

@@ -9,7 +9,9 @@ from pathlib import Path
 import click
 
 from causalverify.verify.cli.progress import progress_bar
-from causalverify.verify.importers import Columns, Report, import_source
+from causalverify.verify.importers.convert import convert
+from causalverify.verify.importers.report import Report
+from causalverify.verify.importers.request import Columns, Request
 from causalverify.verify.importers.tasks import TASKS
 from causalverify.verify.importers.workflows import WORKFLOWS
 from causalverify.verify.report.terminal import console, indented, plain
@@ -31,7 +33,7 @@ def run_import(
 ) -> None:
     columns = Columns(**{each.name: named[f"{each.name}_column"] for each in dataclasses.fields(Columns)})
     with progress_bar("Importing", "Imported") as advance:
-        report = import_source(kind, source, out, columns=columns, model=model, tasks=tasks, advance=advance)
+        report = convert(Request(kind, source, columns, model), out, tasks, advance)
     if as_json:
         return click.echo(report.model_dump_json(exclude_none=True, ensure_ascii=True))
     screen = console()

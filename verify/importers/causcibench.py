@@ -17,6 +17,7 @@ from causalverify.verify.importers.causcibench_keys import binary_models, choose
 from causalverify.verify.importers.causcibench_readings import readings
 from causalverify.verify.importers.causcibench_roles import Roles, roles_of
 from causalverify.verify.importers.report import ImportedTask, Log
+from causalverify.verify.importers.request import Contents, Request
 from causalverify.verify.importers.sources import file_within, json_of, number, plain_name, text_of, words
 from causalverify.verify.importers.tasks import DataFile, Draft, Drafts, Keys, tried
 
@@ -27,11 +28,11 @@ _FITTED = ("experiment", "regression", "matching", "did", "iv", "rdd")
 _MAY_BE_ABSENT = {"covariates", "unit", "time", "interaction"}
 
 
-def read(source: Path, log: Log) -> Drafts:
+def read(request: Request, log: Log) -> Contents:
     """An id holds the question's place in its file, which is all that tells the source's questions apart."""
     drafts: Drafts = {}
     data_in = functools.lru_cache(maxsize=1)(DataFile.read)
-    for file in _files(source):
+    for file in _files(request.source):
         try:
             if not isinstance(records := json_of(text_of(file)), list):
                 raise InputError("it holds no list of questions")
@@ -44,7 +45,7 @@ def read(source: Path, log: Log) -> Drafts:
         for place, record in enumerate(records, start=1):
             question = functools.partial(_Question, f"{split}-{place:03}", record, randomised, log)
             drafts[f"{file.name}, question {place}"] = functools.partial(_draft, question, home, data_in)
-    return drafts
+    return Contents(drafts)
 
 
 def _files(source: Path) -> list[Path]:

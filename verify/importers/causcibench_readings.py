@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from causalverify.references import Analysis, Conventions, Data, Design, DesignError
 from causalverify.references.syntax import quote
@@ -91,10 +92,10 @@ def _by_cohort(design: Design, data: Data) -> Design:
 
 def _marks_only_the_group(design: Design, data: Data) -> bool:
     """It never changes within a unit, or is already on in the first of two periods."""
-    frame = data.frame.assign(_treated=data.values(design.treatment or ""), _time=data.values(design.time or ""))
-    if frame["_time"].nunique() == 2:
-        return bool(frame.groupby("_time")["_treated"].nunique().min() > 1)
-    return not design.unit or bool(frame.groupby(data.values(design.unit))["_treated"].nunique().max() == 1)
+    frame = pd.DataFrame({"treated": data.values(design.treatment or ""), "time": data.values(design.time or "")})
+    if frame["time"].nunique() == 2:
+        return bool(frame.groupby("time")["treated"].nunique().min() > 1)
+    return not design.unit or bool(frame.groupby(data.values(design.unit))["treated"].nunique().max() == 1)
 
 
 def _times_post(design: Design, data: Data) -> Design:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from causalverify.verify.extras import require
 from causalverify.verify.importers.replies import Reply, Turn, turn
 from causalverify.verify.importers.report import Log
+from causalverify.verify.importers.request import Contents, Request
 from causalverify.verify.importers.sources import words
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
@@ -15,18 +16,19 @@ if TYPE_CHECKING:
     from inspect_ai.model import ModelOutput
 
 _NOT_LOGS = ("logs.json", "listing.json", "eval-set.json")
+_DESIGN_REPLY = "causalverify:design_reply"  # in the store of a sample of causalverify/twins
 
 
-def read(source: Path, model: str | None, log: Log) -> list[Reply]:
+def read(request: Request, log: Log) -> Contents:
     """A retry repeats the samples of the run that it resumes, and its reply replaces one that never came."""
     require("ask", "reading Inspect's logs")
     found: dict[tuple[object, ...], Reply] = {}
-    for run in _logs(source, log):
+    for run in _logs(request.source, log):
         for sample in run.samples or ():
-            key, reply = (run.eval.task_id, run.eval.model, sample.id, sample.epoch), _reply(run, sample, model)
+            key, reply = (run.eval.task_id, run.eval.model, sample.id, sample.epoch), _reply(run, sample, request.model)
             if key not in found or found[key].answer.text is None:
                 found[key] = reply
-    return list(found.values())
+    return Contents(replies=list(found.values()))
 
 
 def _logs(source: Path, log: Log) -> Iterator["EvalLog"]:
@@ -40,7 +42,8 @@ def _logs(source: Path, log: Log) -> Iterator["EvalLog"]:
             # A path that is not absolute could be taken for an address.
             run = read_eval_log(file.resolve(), resolve_attachments=True)
         except Exception as error:  # zip, JSON and pydantic have errors of their own
-            log.skip(file.name, f"it is not a log that Inspect can read ({str(error).strip().splitlines()[:1]})")
+            cause = str(error).strip().partition("\n")[0]
+            log.skip(file.name, f"it is not a log that Inspect can read ({cause})")
             continue
         if not run.samples:
             log.skip(file.name, "it holds no samples; run the task again without --no-log-samples")
@@ -51,45 +54,44 @@ def _logs(source: Path, log: Log) -> Iterator["EvalLog"]:
 
 def _reply(run: "EvalLog", sample: "EvalSample", model: str | None) -> Reply:
     facts, model = sample.metadata or {}, model or run.eval.model
-    turns = list(_turns(run, sample, model))
-    # With a user's message last, the model was asked and never answered. An error after its reply is a scorer's.
-    if not (turns and sample.messages[-1].role == "assistant"):
-        asked = sample.messages[-1].text if sample.messages else ""
-        limit = sample.limit and f"Inspect's {sample.limit.type} limit was reached"
-        error = sample.error.message if sample.error else limit
-        turns.append(turn(model, None, prompt=asked, error=error, asked=sample.started_at))
-    is_staged = facts.get("arm") == OWN_DESIGN and len(turns) > 1
+    limit = run.plan.config.max_tokens or run.eval.model_generate_config.max_tokens
+    told = {"asked": sample.started_at or run.eval.created, "max_tokens": limit}
+    calls = [event for event in sample.events if event.event == "model"]
+    design = None
+    # A pair's code is asked for in a conversation of its own, so its design is not among the sample's messages.
+    if _DESIGN_REPLY in sample.store and calls:
+        output, prompt = calls[0].output, calls[0].input[-1].text
+        design = _delivered(model, output.completion, output, told | {"prompt": prompt})
+    is_unasked = design and design.text is None
     return Reply(
         words(facts.get("task")) or words(sample.id),
-        turns[-1],
-        design=turns[0] if is_staged else None,
+        design if design and is_unasked else _answer(sample, [call.output for call in calls], model, told),
+        design=design,
         arm=REFERENCE_DESIGN if facts.get("arm") == REFERENCE_DESIGN else OWN_DESIGN,
         sample=sample.epoch,
     )
 
 
-def _turns(run: "EvalLog", sample: "EvalSample", model: str) -> Iterator[Turn]:
-    outputs = [event.output for event in sample.events if event.event == "model"]
-    by_message = {each.message.id: each for each in (sample.output, *outputs) if each.choices and each.message.id}
-    limit = run.plan.config.max_tokens or run.eval.model_generate_config.max_tokens
-    prompt = ""
-    for message in sample.messages:
-        if message.role == "user":
-            prompt = message.text
-        elif message.role == "assistant":
-            is_last = message is sample.messages[-1] and bool(sample.output.choices)
-            output = by_message.get(message.id or "", sample.output if is_last else None)
-            facts = {"prompt": prompt, "asked": sample.started_at or run.eval.created, "max_tokens": limit}
-            yield _delivered(model, message.text, output, facts)
+def _answer(sample: "EvalSample", outputs: list["ModelOutput"], model: str, facts: dict[str, Any]) -> Turn:
+    """The model's last message. An error after it is a scorer's, unless the model was asked again and never spoke."""
+    messages = sample.messages
+    last = max((place for place, each in enumerate(messages) if each.role == "assistant"), default=None)
+    limit = sample.limit and f"Inspect's {sample.limit.type} limit was reached"
+    error = sample.error.message if sample.error else limit
+    facts = facts | {"prompt": next((each.text for each in reversed(messages[:last]) if each.role == "user"), "")}
+    if last is None or (error and last < len(messages) - 1):
+        return turn(model, None, error=error, **facts)
+    own = (each for each in (sample.output, *outputs) if each.choices and each.message.id == messages[last].id)
+    return _delivered(model, messages[last].text, next(own, None), facts)
 
 
 def _delivered(model: str, text: str, output: "ModelOutput | None", facts: dict[str, Any]) -> Turn:
     if output is None:
         return turn(model, text, **facts)
-    usage, stop = output.usage, output.stop_reason
+    usage, stop = output.usage, output.stop_reason if output.choices else None
     # Inspect turns some refused requests into a reply whose text is the provider's error.
     is_refused = stop in ("model_length", "content_filter") and not (usage and usage.output_tokens)
-    if output.error or (is_refused and stop == "model_length"):
+    if stop is None or output.error or (is_refused and stop == "model_length"):
         return turn(model, None, error=output.error or text, **facts)
     if usage:
         cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)

@@ -8,12 +8,13 @@ from typing import Any
 
 from causalverify import InputError
 from causalverify.references import DesignError
-from causalverify.scenarios.listed import agrees
-from causalverify.verify.importers.release_keys import METHODS, key_of
+from causalverify.scenarios.listed import UNSTATED, agrees
+from causalverify.verify.importers.release_keys import METHODS, key_of, other_starts
 from causalverify.verify.importers.replies import Reply, turn
 from causalverify.verify.importers.report import ImportedTask, Log, Refit
+from causalverify.verify.importers.request import Contents, Request
 from causalverify.verify.importers.sources import file_within, json_of, number, object_in, task_id, text_of, words
-from causalverify.verify.importers.tasks import UNLABELLED, DataFile, Draft, Drafts, Keys, tried
+from causalverify.verify.importers.tasks import DataFile, Draft, Drafts, Keys, tried
 
 _SCENARIOS, _PAPERS = "experiments/exp_b/scenarios", "experiments/exp_a/papers"
 _OUTPUTS = {"experiments/exp_b/outputs": "scenario_id", "experiments/exp_a/outputs": "paper_id"}
@@ -22,9 +23,9 @@ _TOLERANCE = 0.5
 _DAYS_AFTER = 11  # it passes a sum over up to so many days, against its effect for one
 
 
-def read(source: Path, log: Log) -> tuple[Drafts, list[Reply]]:
-    release = _Release(_root(source), log)
-    return release.scenarios() | release.contexts(), release.replies()
+def read(request: Request, log: Log) -> Contents:
+    release = _Release(_root(request.source), log)
+    return Contents(release.scenarios() | release.contexts(), release.replies())
 
 
 def _root(source: Path) -> Path:
@@ -105,12 +106,15 @@ class _Release:
             return self._with_data(entry, story, family, DataFile.read(file), path, target)
         except (InputError, DesignError) as error:
             self._log.flag(entry.id, f"only its method is scored: {error}")
-            return Draft(entry.model_copy(update={"refit": refit}), story | {"design": {"method": entry.method}})
+            return Draft(entry.model_copy(update={"refit": refit}), story | _method_only(METHODS[family]))
 
     def _with_data(
         self, entry: ImportedTask, story: Keys, family: str, data: DataFile, path: str, target: Keys
     ) -> Draft:
-        key = key_of(family, data.table.data, f"{story['question']} {story['context']}")
+        told = f"{story['question']} {story['context']}"
+        key = key_of(family, data.table.data, told)
+        for start in other_starts(data.table.data, told) if family == "DID" else ():
+            self._log.flag(entry.id, f"its story names period {start}, where its data start no treatment; both pass")
         keys, fit = tried(story | {"open_conventions": True} | data.keys(path) | key, data)
         se = abs(number(target.get("standard_error")) or 0)
         listed: Keys = {"source": "CausalVerify", "estimate": entry.listed} | ({"se": se} if se else {})
@@ -133,11 +137,17 @@ class _Release:
         paper = [words(record.get(key)) for key in ("authors", "title", "source")]
         story["citation"] = ", ".join(filter(None, paper)) if paper[0] else paper[1]
         label = words(self._labels.get(name, {}).get("new_method"))
-        if not (method := METHODS.get(label.upper(), "")):
-            cause = f"its label is {label or 'empty'}" if name in self._labels else f"{_LABELS} has no label for it"
-            self._log.flag(task_id(name), f"{cause}, so it cannot be scored; it lies in {UNLABELLED}/, for your own")
-        entry = ImportedTask(id=task_id(name), kind="context" if method else "unlabelled", method=method)
-        return Draft(entry, story | {"design": {"method": method}})
+        if method := METHODS.get(label.upper()):
+            return Draft(ImportedTask(id=task_id(name), kind="context", method=method), story | _method_only(method))
+        cause = f"its label is {label or 'empty'}" if name in self._labels else f"{_LABELS} has no label for it"
+        self._log.flag(task_id(name), f"{cause}, so no layer of it is scored")
+        guess = _method_only(METHODS.get(words(record.get("method_family")).upper(), "regression"))
+        entry = ImportedTask(id=task_id(name), kind="unlabelled")
+        return Draft(entry, story | guess | {"sources": {"method": {"source": UNSTATED}}})
+
+
+def _method_only(method: str) -> Keys:
+    return {"design": {"method": method}}
 
 
 def _story(record: Keys, *parts: str) -> Keys:

@@ -12,13 +12,18 @@ from causalverify.verify.importers.tasks import Keys
 METHODS = {"DID": "did", "EVENT_STUDY": "abnormal_returns", "IV": "iv", "RDD": "rdd"}
 
 _CUTOFF, _BANDWIDTH = 0.5, 0.3
-_BANDWIDTHS = (0.1, 0.15, 0.2, 0.25, 0.3)
+_BANDWIDTHS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 _HALF_A_DIGIT = 0.00005  # its running variable is stored to four places
-_WINDOWS = ((-1, 1), (0, 0), (0, 1), (0, 2), (0, 5), (0, 10), (-2, 2), (-5, 5), (-10, 10))
+_WINDOWS = (
+    *((-days, days) for days in (1, 2, 3, 5, 10)),
+    *((0, last) for last in (0, 1, 2, 3, 4, 5, 10)),
+    *((-1, last) for last in (0, 2, 3, 5, 10)),
+)
 _ENDS_OF_ESTIMATION = (-2, -6)
 _FEWEST_DAYS = 5  # on which the market model is fitted
 _DAY = r"([-+]?\d{1,3})"
 _NAMED_WINDOW = re.compile(rf"[\[(] *{_DAY} *(?:,|;|to) *{_DAY} *[\])]|days? {_DAY} (?:to|through) (?:day )?{_DAY}")
+_NAMED_PERIOD = re.compile(r"\bperiod *(?:>=|\N{GREATER-THAN OR EQUAL TO}|=)? *(\d{1,3})(?!\w| *[-\N{EN DASH}])", re.I)
 _AFTER = "event_day >= 0"
 # What is taken from each return, where nothing has to be fitted.
 _GIVEN_BETA, _MARKET = ("the given beta", "beta * mkt_ret"), ("the market itself", "mkt_ret")
@@ -29,7 +34,7 @@ Window = tuple[int, int]
 def key_of(family: str, data: Data, story: str) -> Keys:
     match family:
         case "DID":
-            return _two_groups()
+            return _two_groups(other_starts(data, story))
         case "IV":
             return _instrument(data)
         case "RDD":
@@ -41,7 +46,15 @@ def _other(name: str, design: Keys | None = None, **conventions: object) -> Keys
     return {"name": name, "design": design or {}, "conventions": conventions}
 
 
-def _two_groups() -> Keys:
+def other_starts(data: Data, story: str) -> list[int]:
+    """Periods that a story names and in which its data start no treatment. A script may follow either."""
+    periods = data.numbers("period")
+    start = periods[data.numbers("treat_x_post") == 1].min(initial=np.inf)
+    named = sorted({int(each) for each in _NAMED_PERIOD.findall(story)})
+    return [each for each in named if periods.min() < each <= periods.max() and each != start]
+
+
+def _two_groups(starts: list[int]) -> Keys:
     design = {"method": "did", "outcome": "y", "treatment": "treat_x_post", "unit": "unit_id", "time": "period"}
     plain, by_unit = {"unit": "", "time": "", "covariates": ["treated", "post"]}, {"cluster": ["unit_id"]}
     others = [
@@ -53,6 +66,9 @@ def _two_groups() -> Keys:
         _other("2x2, clustered by unit", plain | by_unit),
         _other("changes since the last untreated period", {"method": "staggered_did"}),
     ]
+    for start in starts:
+        name, term = f"from period {start}, as its story says", {"treatment": f"treated * (period >= {start})"}
+        others += [_other(name, term), _other(f"{name}, clustered by unit", term | by_unit)]
     return {"design": design, "conventions": {"vcov": "iid"}, "alternatives": others}
 
 
@@ -135,6 +151,7 @@ def _sums(window: Window, fitted_on: list[Window]) -> Iterator[Keys]:
     for first, last in fitted_on:
         yield _market_model(f"{title}, fitted on [{first}, {last}]", window, (first, last), "fitted")
     for days in fitted_on[:1]:
+        yield _market_model(f"{title}, one model for all stocks", window, days, "pooled")
         name = f"{title}, the given beta and a fitted alpha"
         yield _market_model(name, window, days, "mean", outcome="ret - beta * mkt_ret", covariates=[])
 

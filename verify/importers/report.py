@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from causalverify.verify.read.exchange import text_in
 from causalverify.verify.store.files import write_atomically
 from causalverify.verify.verdict import FORMAT_VERSION, Stored
@@ -27,7 +29,7 @@ class ImportedTask(Stored):
 
     id: str
     kind: Literal["data", "context", "unlabelled"]
-    method: str
+    method: str | None = None
     refit: Refit | None = None
     listed: float | None = None
     estimate: float | None = None
@@ -45,7 +47,7 @@ class Report(Stored):
     file: str = ""
     tasks: tuple[ImportedTask, ...] = ()
     models: tuple[str, ...] = ()
-    replies: dict[str, int] = {}
+    replies: dict[str, int] = Field(default_factory=dict)
     new_replies: int = 0
     notes: tuple[Note, ...] = ()
 

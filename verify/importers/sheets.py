@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from causalverify import InputError
 from causalverify.scenarios.text import decode
 from causalverify.verify.importers.replies import Reply, turn, whole
 from causalverify.verify.importers.report import Log
+from causalverify.verify.importers.request import Columns, Contents, Request
 from causalverify.verify.importers.sources import bytes_of, json_of, words
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
@@ -40,17 +41,8 @@ _ROWS_ABOVE = 20
 _LARGEST_CELL = 2**31 - 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Columns:
-    """The source's own names, where they are not the usual ones. In JSON, `a.b` is the key `b` of the object `a`."""
-
-    model: str | None = None
-    task: str | None = None
-    response: str | None = None
-    sample: str | None = None
-
-
-def read(source: Path, kind: str, columns: Columns, model: str | None, log: Log) -> list[Reply]:
+def read(request: Request, log: Log) -> Contents:
+    source, kind, columns, model = request.source, request.format, request.columns, request.model
     replies: list[Reply] = []
     for file in _files(source, kind):
         try:
@@ -69,7 +61,7 @@ def read(source: Path, kind: str, columns: Columns, model: str | None, log: Log)
                 replies.append(_reply(row, keys, model))
             except InputError as error:
                 log.skip(place, error)
-    return replies
+    return Contents(replies=replies)
 
 
 def _files(source: Path, kind: str) -> list[Path]:

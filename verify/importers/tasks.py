@@ -21,7 +21,7 @@ from causalverify.verify.importers.report import ImportedTask, Log
 from causalverify.verify.importers.sources import bytes_of
 from causalverify.verify.store.files import write_bytes_atomically
 
-TASKS, UNLABELLED = "tasks", "unlabelled"
+TASKS = "tasks"
 
 Keys = dict[str, Any]
 
@@ -90,10 +90,7 @@ class TaskWriter:
         files = {folder / draft.keys["data"]: bytes_of(draft.data.path)} if draft.data else {}
         files[folder / FILE_NAME] = _toml(draft.keys).encode()
         if folder.name != entry.id or any(_holds_other(path, content) for path, content in files.items()):
-            place = folder.parent.relative_to(self._out).as_posix()
-            return self._log.skip(
-                entry.id, f"{place}/ has another version, which is kept; remove it to import this one"
-            )
+            return self._log.skip(entry.id, f"{TASKS}/ has another version, which is kept; remove it to import this")
         lacking = {path: content for path, content in files.items() if not path.exists()}
         for path, content in lacking.items():
             write_bytes_atomically(path, [content])
@@ -101,7 +98,7 @@ class TaskWriter:
 
     def _folder(self, entry: ImportedTask) -> Path:
         """One that differs only in case is the same folder on some systems."""
-        home = (self._out / UNLABELLED if entry.kind == "unlabelled" else self._out) / TASKS
+        home = self._out / TASKS
         names = sorted(os.listdir(home)) if home.is_dir() else []
         alike = (name for name in names if name.casefold() == entry.id.casefold() and entry.id not in names)
         return home / next(alike, entry.id)

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from causalverify import InputError
@@ -16,7 +16,7 @@ from causalverify.scenarios.twins.prompts import shown
 from causalverify.verify.importers.replies import Reply, Turn
 from causalverify.verify.importers.report import Log
 from causalverify.verify.importers.sources import marked, plain_name, task_id
-from causalverify.verify.importers.tasks import TASKS, UNLABELLED
+from causalverify.verify.importers.tasks import TASKS
 from causalverify.verify.read.discovery import DESIGN_SUFFIX, SUFFIXES
 from causalverify.verify.read.exchange import REFERENCE, SUFFIX, Commitment, Exchange, Imported, Stage, text_in
 from causalverify.verify.read.protocol import declared_in
@@ -38,16 +38,15 @@ _ENDS = {
 
 class WorkflowWriter:
     def __init__(self, out: Path, known: Mapping[str, Path], log: Log) -> None:
-        self._out, self._log = out, log
-        self._unlabelled = _tasks_in(out / UNLABELLED / TASKS)
-        self._tasks = {**self._unlabelled, **known, **_tasks_in(out / TASKS)}
+        self._root, self._log = out / WORKFLOWS, log
+        self._tasks = {**known, **_tasks_in(out / TASKS)}
         self._folded = {name.casefold(): name for name in self._tasks}
-        self._shelves: dict[tuple[Path, str], _Shelf] = {}
+        self._shelves: dict[str, _Shelf] = {}
         self._is_pair: dict[str, bool] = {}
 
     def write(self, replies: Iterable[Reply]) -> None:
         """All that is already there is found first, or a new reply could take the place of an old one that follows."""
-        placed = [(reply, task, self._shelf(reply.model, task)) for reply, task in self._addressed(replies)]
+        placed = [(reply, task, self._shelf(reply.model)) for reply, task in self._addressed(replies)]
         found = [shelf.claim(task, reply) for reply, task, shelf in placed]
         for (reply, task, shelf), old in zip(placed, found, strict=True):
             exchange = old or shelf.free(task, reply, self._tasks)
@@ -83,24 +82,20 @@ class WorkflowWriter:
                 self._is_pair[task] = read_spec(self._tasks[task] / FILE_NAME).kind == "twin"
         return self._is_pair[task]
 
-    def _shelf(self, model: str, task: str) -> "_Shelf":
-        is_aside = task in self._unlabelled and self._tasks[task] == self._unlabelled[task]
-        root = (self._out / UNLABELLED if is_aside else self._out) / WORKFLOWS
-        if (root, model) not in self._shelves:
-            name = self._folder_name(root, model)
+    def _shelf(self, model: str) -> "_Shelf":
+        if model not in self._shelves:
+            name = self._folder_name(model)
             if name != model:
                 self._log.flag(model, f"this name cannot be a folder of its own, so the model is called {name}")
-            self._shelves[root, model] = _Shelf(root, name)
-        return self._shelves[root, model]
+            self._shelves[model] = _Shelf(self._root, name)
+        return self._shelves[model]
 
-    def _folder_name(self, root: Path, model: str) -> str:
+    def _folder_name(self, model: str) -> str:
         """Two models never share a folder, even where a file system ignores case."""
         parts = [plain_name(part, _MARKS_IN_A_MODEL) for part in re.split(r"[/\\]", model, maxsplit=_DEEPEST - 1)]
         name = "/".join(part.replace(".", "-") if _stem(part) else part for part in parts if part)
-        is_taken = any(
-            at == root and each.name.casefold() == name.casefold() for (at, _), each in self._shelves.items()
-        )
-        return name if name and not is_taken and _may_share(root / name, model) else marked(name, model)
+        is_taken = any(each.name.casefold() == name.casefold() for each in self._shelves.values())
+        return name if name and not is_taken and _may_share(self._root / name, model) else marked(name, model)
 
 
 class _Shelf:
@@ -126,7 +121,7 @@ class _Shelf:
                     return exchange
         return None
 
-    def free(self, task: str, reply: Reply, task_ids: Iterable[str]) -> Exchange:
+    def free(self, task: str, reply: Reply, task_ids: Container[str]) -> Exchange:
         numbers = itertools.chain(() if reply.sample is None else [reply.sample], itertools.count(1))
         samples = (task if number == 1 else f"{task}.{number}" for number in numbers)
         stems = (each + _arm_ending(reply) for each in samples if each == task or each not in task_ids)
