@@ -37,7 +37,10 @@ class Rewriter:
         self._copied, self._ties = found.copied, found.ties
         self.changed = list(dict.fromkeys([*found.changed, *stated_ties]))
         rows &= data.frame[found.parts].notna().all(axis=1).to_numpy()
-        donors = np.flatnonzero(rows & data.frame[self._copied].notna().all(axis=1).to_numpy())
+        self._mirrors = _mirrors(table, self._column, self._copied, rows)
+        donated = [name for name in self._copied if name not in self._mirrors]
+        if not len(donors := np.flatnonzero(rows & data.frame[donated].notna().all(axis=1).to_numpy())):
+            raise DesignError(f"no row has all the columns that follow it: {', '.join(donated)}", "outcome")
         self.support, first = np.unique(outcome[donors], return_index=True)
         self._donors = donors[first]
         self.rows = rows & (outcome >= self.support[0]) & (outcome <= self.support[-1])
@@ -50,9 +53,11 @@ class Rewriter:
         if self._copied or self.is_discrete or is_whole(numbers[self._column]):
             donors = self._donors_near(targets, random)
             for name in (self._column, *self._copied):
-                taken = np.where(self._table.data.frame[name].isna(), np.arange(len(donors)), donors)
-                cells[name] = self._table.cells[name].to_numpy()[taken]
-                numbers |= {name: numbers[name][taken]} if name in numbers else {}
+                source = self._column if name in self._mirrors else name
+                stays = self._table.data.frame[name].isna().to_numpy() | (donors == np.arange(len(donors)))
+                cells[name] = np.where(stays, self._table.cells[name], self._table.cells[source].to_numpy()[donors])
+                if name in numbers:
+                    numbers[name] = np.where(stays, self._numbers[name], self._numbers[source][donors])
         else:
             values = np.full(len(self.rows), np.nan)
             values[self.rows] = np.clip(targets, self.support[self._low], self.support[self._high])
@@ -95,6 +100,14 @@ class Rewriter:
         plain = is_whole(old) and not any("." in cell for cell in cells)
         cells[moved] = [str(int(value)) if plain else repr(float(value)) for value in values[moved]]
         return np.where(moved, values, old), cells
+
+
+def _mirrors(table: Table, column: str, copied: list[str], rows: Array) -> list[str]:
+    """An outcome may be merged from one column for each arm. No row has them all, so they take the outcome's cell."""
+    if table.data.frame[copied][rows].notna().all(axis=1).any():
+        return []
+    gaps = {name: (table.numbers[name] - table.numbers[column])[rows] for name in copied if name in table.numbers}
+    return [name for name, gap in gaps.items() if not np.nan_to_num(gap).any()]
 
 
 def _outcome_column(key: Key, data: Data) -> str:

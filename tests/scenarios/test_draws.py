@@ -147,6 +147,11 @@ def test_the_labels_of_a_finer_scale_follow_it(tmp_path):
         assert (after.word == after.rating.map(words)).all() and (after.y == (after.rating >= 2)).all()
 
 
+def test_an_outcome_merged_from_a_column_for_each_arm_still_is(tmp_path):
+    frame = experiment().assign(y0=lambda f: f.y.where(f.d == 0), y1=lambda f: f.y.where(f.d == 1))
+    assert all(after.y.equals(after.y0.fillna(after.y1)) for after in hidden_frames(tmp_path, frame, EXPERIMENT))
+
+
 def test_a_part_stays_below_its_whole(tmp_path):
     random = np.random.default_rng(0)
     frame = experiment(400).assign(born=random.poisson(4, 400))
