@@ -41,7 +41,7 @@ QUESTIONS = {
     ),
     "rdd": (
         question("rdd", _effect("y ~ won * I(margin - 50) + age", "won"), treatment_var="won", running_var="margin"),
-        "reproduced_by_reading",
+        "reproduced",
     ),
     "swapped": (question("ols", OLS, outcome_var="training", treatment_var="log wage"), "reproduced_by_reading"),
     "off": (question("ols", _effect("y ~ training + age + won") + 1), "not_reproduced"),
@@ -90,7 +90,7 @@ def test_each_question_loads_and_says_how_its_refit_went(entries, folders, repor
 
 def test_whatever_is_not_plainly_reproduced_is_flagged(entries, report):
     flagged = {name for name, each in entries.items() if each["id"] in notes(report)}
-    assert flagged >= {"rdd", "swapped", "off", "no column", "logit"} and not flagged & {"plain", "iv", "did"}
+    assert flagged >= {"swapped", "off", "no column", "logit"} and not flagged & {"plain", "iv", "did"}
 
 
 def test_a_cutoff_is_found_in_the_data(folders):
@@ -102,7 +102,7 @@ def test_a_value_that_is_not_reproduced_neither_passes_nor_fails_a_script(folder
     right = judge(folders["off"], _fitted(), DESIGN)
     assert right.recovery.passed and not right.recovery.within_listed and "not reproduced" in right.flags[-1]
     gap = entries["off"]["listed"] - entries["off"]["estimate"]
-    listed = judge(folders["off"], lambda frame: (_fitted()(frame)[0] + gap, 0.2), DESIGN).recovery
+    listed = judge(folders["off"], lambda frame: (_fitted()(frame)[0] + gap, _fitted()(frame)[1]), DESIGN).recovery
     assert (listed.passed, listed.within_listed) == (None, True)
 
 

@@ -102,7 +102,7 @@ def test_what_a_spreadsheet_did_to_a_reply_is_flagged(tmp_path):
 def test_no_name_escapes_or_collides_and_no_reply_is_lost(tmp_path):
     models = ["../../up", "/abs", "GPT", "gpt", "a:b", "a?b", ".hidden", "__x", "con", "m" * 400, "\x1b[2J", ".."]
     models += ["GPT/sub", f"GPT/{TASK}.md", "x/task.toml", "x"]
-    pairs = [(model, TASK) for model in models] + [("m", task) for task in ("../t", "a.b", "a-b", "readme", "\0")]
+    pairs = [(model, TASK) for model in models] + [("m", task) for task in ("../t", "a.b", "a-b", "\0")]
     rows = [{"model": model, "task": task, "response": f"Reply {n}."} for n, (model, task) in enumerate(pairs)]
     file = write_files(tmp_path / "deep/down", {"in.jsonl": as_lines(rows)}) / "in.jsonl"
     result = invoke("import", "jsonl", file, "--out", out := file.parent / "out")

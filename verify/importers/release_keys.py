@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from causalverify.references import Data
+from causalverify.scenarios.listed import UNSTATED
 from causalverify.verify.importers.tasks import Keys
 
 METHODS = {"DID": "did", "EVENT_STUDY": "abnormal_returns", "IV": "iv", "RDD": "rdd"}
@@ -56,19 +57,23 @@ def other_starts(data: Data, story: str) -> list[int]:
 
 def _two_groups(starts: list[int]) -> Keys:
     design = {"method": "did", "outcome": "y", "treatment": "treat_x_post", "unit": "unit_id", "time": "period"}
-    plain, by_unit = {"unit": "", "time": "", "covariates": ["treated", "post"]}, {"cluster": ["unit_id"]}
+    forms: dict[str, Keys] = {
+        "two-way effects": {},
+        "2x2": {"unit": "", "time": "", "covariates": ["treated", "post"]},
+        "effects for units": {"unit": "", "time": "", "covariates": ["post"], "fixed_effects": ["unit_id"]},
+        "effects for periods": {"unit": "", "time": "", "covariates": ["treated"], "fixed_effects": ["period"]},
+    }
+    for start in starts:
+        after, name = f"I(period >= {start})", f"from period {start}, as its story says"
+        forms[name] = {"treatment": f"treated * (period >= {start})"}
+        forms[f"2x2 {name}"] = forms["2x2"] | forms[name] | {"covariates": ["treated", after]}
     others = [
-        _other("two-way effects, robust errors", vcov="HC1"),
-        _other("two-way effects, clustered by unit", by_unit),
+        *(_other(name, form) for name, form in forms.items() if form),
+        *(_other(f"{name}, robust errors", form, vcov="HC1") for name, form in forms.items()),
+        *(_other(f"{name}, clustered by unit", form | {"cluster": ["unit_id"]}) for name, form in forms.items()),
         _other("two-way effects, clustered by unit and period", {"cluster": ["unit_id", "period"]}),
-        _other("2x2", plain),
-        _other("2x2, robust errors", plain, vcov="HC1"),
-        _other("2x2, clustered by unit", plain | by_unit),
         _other("changes since the last untreated period", {"method": "staggered_did"}),
     ]
-    for start in starts:
-        name, term = f"from period {start}, as its story says", {"treatment": f"treated * (period >= {start})"}
-        others += [_other(name, term), _other(f"{name}, clustered by unit", term | by_unit)]
     return {"design": design, "conventions": {"vcov": "iid"}, "alternatives": others}
 
 
@@ -125,7 +130,9 @@ def _stocks(data: Data, story: str) -> Keys:
     for window in dict.fromkeys([*(each for each in named if each[1] >= 0), *usual]):
         others += _sums(window, _estimation_windows(window, span, stated))
     reference = design | {"covariates": ["mkt_ret"], "cluster": ["stock_id"]}
-    return {"design": reference, "conventions": {"estimator": "ols"}, "alternatives": others}
+    # Its days are independent, so an error over all rows is as right as one over stocks.
+    unstated = {"cluster": {"source": UNSTATED}}
+    return {"design": reference, "conventions": {"estimator": "ols"}, "alternatives": others, "sources": unstated}
 
 
 def _windows_in(story: str) -> Iterator[Window]:

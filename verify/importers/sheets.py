@@ -38,6 +38,7 @@ _NO_ERROR = ("false", "none", "null", "no", "0", "na", "n/a", "nan", "-")
 _ENDINGS = {"jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv", ".tsv")}
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE = 20
+_FULL_CELL = 32767  # characters, at which Excel cuts text off
 _LARGEST_CELL = 2**31 - 1
 
 
@@ -58,9 +59,12 @@ def read(request: Request, log: Log) -> Contents:
             continue
         for place, row in rows.items():
             try:
-                replies.append(_reply(row, keys, model))
+                replies.append(_reply(row, keys, model, is_sheet=kind == "csv"))
             except InputError as error:
                 log.skip(place, error)
+                continue
+            if "\n" not in (text := replies[-1].answer.text or "") and re.search(r"```\w*\\n", text):
+                log.flag(place, r"its line breaks are spelled \n, so no code will be found; save real ones")
     return Contents(replies=replies)
 
 
@@ -82,6 +86,8 @@ def _text(file: Path) -> str:
 
 def _json_rows(text: str, file: Path, log: Log) -> Iterator[tuple[str, Row]]:
     """One list of records is read too. Only \\n ends a line: a response may hold any other break."""
+    if re.match(r"\s*\{ *\n", text):  # indented records, as jq prints them
+        text = "[" + re.sub(r"^\}(?=\s*\{)", "},", text, flags=re.MULTILINE) + "]"
     is_list = text.lstrip().startswith("[")
     for position, item in enumerate(json_of(text) if is_list else text.split("\n"), start=1):
         place = f"{file.name}, {'record' if is_list else 'line'} {position}"
@@ -155,7 +161,7 @@ def _keys(names: list[str], columns: Columns, model: str | None) -> dict[str, st
     return keys
 
 
-def _reply(row: Row, keys: dict[str, str], model: str | None) -> Reply:
+def _reply(row: Row, keys: dict[str, str], model: str | None, *, is_sheet: bool) -> Reply:
     response = row.get(keys["response"])
     # A provider's message may stand whole in place of its text.
     within = response if isinstance(response, dict) else {}
@@ -168,6 +174,8 @@ def _reply(row: Row, keys: dict[str, str], model: str | None) -> Reply:
         raise InputError(f"its arm is {told['arm']!r:.40}, and not {OWN_DESIGN} or {REFERENCE_DESIGN}")
     error = str(told.get("error") or "").strip()
     facts = {key: told.get(key) for key in ("stop_reason", "input_tokens", "output_tokens")}
+    if is_sheet and len(response or "") == _FULL_CELL:
+        facts["stop_reason"] = "the length of a spreadsheet's cell"
     answer = turn(
         model,
         _response(response),

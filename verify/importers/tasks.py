@@ -112,7 +112,7 @@ def _holds_other(path: Path, content: bytes) -> bool:
 
 def _is_data_path(path: str) -> bool:
     try:
-        return bool(validate(TaskSpec, {"data_path": path, "design": {"method": ""}}, Path()).data_path)
+        return bool(validate(TaskSpec, {"data_path": path, "design": {"method": "regression"}}, Path()).data_path)
     except TaskError:
         return False
 

@@ -93,7 +93,7 @@ class WorkflowWriter:
     def _folder_name(self, model: str) -> str:
         """Two models never share a folder, even where a file system ignores case."""
         parts = [plain_name(part, _MARKS_IN_A_MODEL) for part in re.split(r"[/\\]", model, maxsplit=_DEEPEST - 1)]
-        name = "/".join(part.replace(".", "-") if _stem(part) else part for part in parts if part)
+        name = "/".join(part.replace(".", "-") if _is_like_a_file(part) else part for part in parts if part)
         is_taken = any(each.name.casefold() == name.casefold() for each in self._shelves.values())
         return name if name and not is_taken and _may_share(self._root / name, model) else marked(name, model)
 
@@ -198,6 +198,11 @@ def _may_share(folder: Path, model: str) -> bool:
             if record := Exchange(folder / name.removesuffix(SUFFIX)).imported("answer"):
                 return record.model == model
     return True
+
+
+def _is_like_a_file(name: str) -> bool:
+    """Such a name could take a reply's place, or make its parent pass for a task or a run, which `verify` skips."""
+    return name.lower().endswith((*_ENDINGS, ".toml", ".json", ".cfg"))
 
 
 def _stem(name: str) -> str | None:
