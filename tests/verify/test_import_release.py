@@ -124,6 +124,7 @@ RIGHT = {
     "fitted beta": ("s02", _car(0, 5, -1)),
     "the story's windows": ("s02", _car(0, 7, -3)),
     "a mean day": ("s02", _ols("I(ret - beta * mkt_ret) ~ 1", "Intercept", "event_day >= 0")),
+    "a window's mean": ("s02", lambda frame: tuple(each / 3 for each in _car(-1, 1)(frame))),
     "no controls": ("s03", _wald),
     "near the cutoff": ("s04", _ols(_LOCAL, "treated", "near_cutoff == 1")),
     "a narrow window": ("s04", _ols(_LOCAL, "treated", "abs(running_var - 0.5) < 0.1")),

@@ -37,6 +37,7 @@ SAVED = {
     "names.csv": as_csv(RENAMED),
     "plain.jsonl": as_lines(ROWS),
     "windows.jsonl": "\ufeff" + as_lines(RENAMED).replace("\n", "\r\n\r\n"),
+    "typed.jsonl": "# Monday's\n" + as_lines(ROWS).replace("}\n", ",},\n"),
     "nested.jsonl": as_lines(NESTED),
     "list.json": json.dumps(ROWS, indent=1),
     "indented.jsonl": "\n".join(json.dumps(row, indent=1) for row in ROWS),

@@ -20,6 +20,7 @@ _WINDOWS = (
     *((0, last) for last in (0, 1, 2, 3, 4, 5, 10)),
     *((-1, last) for last in (0, 2, 3, 5, 10)),
 )
+_AVERAGED = ((-1, 1), (0, 1), (0, 5))
 _ENDS_OF_ESTIMATION = (-2, -6)
 _FEWEST_DAYS = 5  # on which the market model is fitted
 _DAY = r"([-+]?\d{1,3})"
@@ -128,7 +129,9 @@ def _stocks(data: Data, story: str) -> Keys:
         *_daily_means(span),
     ]
     for window in dict.fromkeys([*(each for each in named if each[1] >= 0), *usual]):
-        others += _sums(window, _estimation_windows(window, span, stated))
+        fitted_on = _estimation_windows(window, span, stated)
+        others += _sums(window, fitted_on)
+        others += _means(window, fitted_on[0]) if fitted_on and window in (*named, *_AVERAGED) else ()
     reference = design | {"covariates": ["mkt_ret"], "cluster": ["stock_id"]}
     # Its days are independent, so an error over all rows is as right as one over stocks.
     unstated = {"cluster": {"source": UNSTATED}}
@@ -161,6 +164,14 @@ def _sums(window: Window, fitted_on: list[Window]) -> Iterator[Keys]:
         yield _market_model(f"{title}, one model for all stocks", window, days, "pooled")
         name = f"{title}, the given beta and a fitted alpha"
         yield _market_model(name, window, days, "mean", outcome="ret - beta * mkt_ret", covariates=[])
+
+
+def _means(window: Window, fitted_on: Window) -> Iterator[Keys]:
+    """The release's own number is for one day, so a window's mean is as right as its sum."""
+    title, days = f"mean abnormal return over [{window[0]}, {window[1]}]", window[1] - window[0] + 1
+    given = {"outcome": f"(ret - beta * mkt_ret) / {days}", "covariates": []}
+    yield _market_model(f"{title}, the given beta", window, fitted_on, "zero", **given)
+    yield _market_model(f"{title}, fitted", window, fitted_on, "fitted", outcome=f"ret / {days}")
 
 
 def _daily_means(span: Window) -> Iterator[Keys]:

@@ -92,10 +92,16 @@ def _json_rows(text: str, file: Path, log: Log) -> Iterator[tuple[str, Row]]:
     for position, item in enumerate(json_of(text) if is_list else text.split("\n"), start=1):
         place = f"{file.name}, {'record' if is_list else 'line'} {position}"
         try:
-            if is_list or item.strip():
-                yield place, _flat(item if is_list else json_of(item.lstrip("\ufeff")))
+            if is_list or (item.strip() and not item.lstrip().startswith(("#", "//"))):
+                yield place, _flat(item if is_list else _record_in(item))
         except InputError as error:
             log.skip(place, error)
+
+
+def _record_in(line: str) -> object:
+    """A line that was typed or pasted may have a comma too many."""
+    line = line.lstrip("\ufeff").rstrip().removesuffix(",")
+    return json_of(re.sub(r",\s*\}$", "}", line))
 
 
 def _flat(record: object, depth: int = 4) -> Row:
