@@ -78,7 +78,7 @@ def _kept(count: int) -> str:
 
 
 def _next_steps(report: Report, out: Path, tasks: Path | None) -> Iterator[str]:
-    home = tasks or (out / TASKS if (out / TASKS).is_dir() else None)
+    home = out / TASKS if (report.tasks or not tasks) and (out / TASKS).is_dir() else tasks
     own, workflows = ["--tasks", str(home)] if home else [], str(out / WORKFLOWS)
     score = shlex.join(["causalverify", "verify", workflows, *own])
     if (out / WORKFLOWS).is_dir():
