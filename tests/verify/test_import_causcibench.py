@@ -44,6 +44,7 @@ QUESTIONS = {
         "reproduced",
     ),
     "swapped": (question("ols", OLS, outcome_var="training", treatment_var="log wage"), "reproduced_by_reading"),
+    "effects": (question("ols", _effect("y ~ training + age + C(state) + C(year)")), "reproduced_by_reading"),
     "off": (question("ols", _effect("y ~ training + age + won") + 1), "not_reproduced"),
     "no column": (question("ols", 1, outcome_var="happiness"), "not_fitted"),
     "no file": (question("psm", 1, dataset_path="data/real_data/gone.csv", outcome_var="wage"), "no_data"),
@@ -85,7 +86,7 @@ def test_each_question_loads_and_says_how_its_refit_went(entries, folders, repor
         name: each[1] for name, each in QUESTIONS.items()
     }
     assert [name for name in folders if not load_task(folders[name]).problem] == ["logit", "no column", "no file"]
-    assert list(notes(report, "skipped")) == ["real_data.json, question 12", "real_data.json, question 13"]
+    assert list(notes(report, "skipped")) == ["real_data.json, question 13", "real_data.json, question 14"]
 
 
 def test_whatever_is_not_plainly_reproduced_is_flagged(entries, report):

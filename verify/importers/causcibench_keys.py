@@ -27,6 +27,7 @@ class Choice:
     others: list[Reading]
     tried: int
     is_plainest: bool
+    is_confirmed: bool
 
 
 def choose(readings: list[Reading], data: Data, listed: Listed | None) -> Choice:
@@ -45,7 +46,9 @@ def choose(readings: list[Reading], data: Data, listed: Listed | None) -> Choice
         plain = _in_percent(shares[0])
     chosen = next((each for each, found in fits.items() if listed and listed.is_reproduced_by(found)), plain)
     others = [each for each in fits if each.asks == chosen.asks and each != chosen]
-    return Choice(chosen, fits[chosen], others, len(fits), chosen == plain)
+    return Choice(
+        chosen, fits[chosen], others, len(fits), chosen == plain, bool(listed and listed.is_reproduced_by(fits[chosen]))
+    )
 
 
 def _is_in_percent(reading: Reading, data: Data, listed: Listed) -> bool:
@@ -69,6 +72,9 @@ def key_with_data(choice: Choice, roles: Roles, *, optional: bool) -> Keys:
         right[f"{choice.chosen.name}, as a regression"] = reference.but(method="regression")
     others = [{"name": name, **_changes(each, reference)} for name, each in right.items() if each != reference]
     unstated = [*_NEVER_STATED, *["covariates"] * ("covariates" in roles.absent)]
+    if not choice.is_confirmed:
+        unstated += [*(role for role in roles.doubtful() if role in Design.model_fields), "fixed_effects"]
+        unstated += ["cutoff", "treated_side"] * bool(reference.design.running)
     return {
         "design": _keys(reference.design),
         "conventions": reference.conventions.model_dump(exclude_none=True),
@@ -81,8 +87,8 @@ def key_with_data(choice: Choice, roles: Roles, *, optional: bool) -> Keys:
 def key_by_name(design: Design, roles: Roles, *, optional: bool) -> Keys:
     """A field that the source leaves out, or names in a way that no model is shown, is not held against a reply."""
     needed = ("outcome", *_NEEDED.get(design.method, ("treatment",)))
-    unstated = [*_NEVER_STATED, *(role for role in needed if not getattr(design, role) or role in roles.absent)]
-    unstated += ["covariates"] * ("covariates" in roles.absent)
+    unstated = [*_NEVER_STATED, *(role for role in needed if not getattr(design, role) or role in roles.doubtful())]
+    unstated += ["covariates"] * ("covariates" in roles.doubtful())
     allowed = [*design.covariates] * optional + [*roles.all("interaction"), *roles.all("unit"), *roles.all("time")]
     if design.method == "did":
         # Its treatment may be the group alone, and two dummies may stand for the effects.

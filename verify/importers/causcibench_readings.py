@@ -13,6 +13,8 @@ from causalverify.verify.importers.causcibench_roles import Roles
 from causalverify.verify.importers.causcibench_thresholds import discontinuities
 
 _GROUPS = re.compile(r"year|month|country|state|region|county|district|pair|block|strat(a|um)|\w*_(id|code)", re.I)
+_PLACE = re.compile(r"country_?|state(name)?", re.IGNORECASE)
+_MOST_CODES = 12
 _WEIGHTS = re.compile(r"weights?|\w*(wt|wgt)\d*", re.IGNORECASE)
 _COHORT = re.compile(r"first\W?_?treat\w*|cohort", re.IGNORECASE)
 _SEXES = {"male": r"\b(men|males)\b", "female": r"\b(women|females)\b"}
@@ -36,12 +38,14 @@ def readings(design: Design, roles: Roles, data: Data, story: tuple[str, str], *
     if design.method == "rdd":
         return [Reading(*each) for each in discontinuities(design, data, story[1])]
     if design.method == "matching":
-        return [Reading("as listed", Analysis(design.but(unit=None, time=None), Conventions(metric="propensity")))]
+        # The source names no estimand.
+        matched = Analysis(design.but(unit=None, time=None), Conventions(metric="propensity"))
+        return [Reading(f"as listed, the {each.upper()}", matched.but(estimand=each)) for each in ("att", "ate")]
     plain = list(_over_time(design, data) if design.method == "did" else _adjusted(design, roles))
     found = [*plain, *_varied(plain[0], data, optional=optional)]
     if design.method != "did":
         swapped = plain[0].but("outcome and treatment swapped", outcome=design.treatment, treatment=design.outcome)
-        found.append(replace(swapped, asks="the reverse"))
+        found += [replace(swapped, asks="the reverse"), *_with_unlisted_effects(plain[0], data)]
     return found
 
 
@@ -112,11 +116,29 @@ def _varied(plain: Reading, data: Data, *, optional: bool) -> Iterator[Reading]:
     if groups := [text for text in groups if text not in (design.unit, design.time) and data.levels[text] > 2]:
         levels = tuple(f"C({text})" if text in groups else text for text in design.covariates)
         yield plain.but(f"with a level for each {' and '.join(groups)}", covariates=levels)
+    if (coded := [text for text in design.covariates if _is_coded(text, data)]) and set(coded) - set(groups):
+        levels = tuple(f"C({text})" if text in (*coded, *groups) else text for text in design.covariates)
+        yield plain.but("with a level for each code of a control", covariates=levels)
     if len(weights := [name for name in data.numeric if _WEIGHTS.fullmatch(name)]) == 1:
         yield plain.but(f"weighted by {weights[0]}", weights=quote(weights[0]))
     own = tuple(text for text in design.covariates if data.columns_in(text) <= data.columns_in(design.treatment or "1"))
     if optional and own != design.covariates:
         yield plain.but("without the controls", covariates=own)
+
+
+def _with_unlisted_effects(plain: Reading, data: Data) -> Iterator[Reading]:
+    """The source has no field for fixed effects. These count as right only where they give its value."""
+    design = plain.analysis.design
+    places = [name for name in data.columns if _PLACE.fullmatch(name)][:1]
+    years = [name for name in data.columns if name.casefold() == "year"][:1]
+    unused = [name for name in (*places, *years) if name not in data.columns_of(text for _, text in design.texts())]
+    for names in dict.fromkeys([tuple(unused), *((name,) for name in unused)]) if unused and not design.unit else ():
+        name = f"with effects for {' and '.join(names)}"
+        yield replace(plain.but(name, fixed_effects=tuple(map(quote, names))), asks=name)
+
+
+def _is_coded(text: str, data: Data) -> bool:
+    return text in data.numeric and 2 < data.levels[text] <= _MOST_CODES and not np.nansum(data.numbers(text) % 1)
 
 
 def _one_sex(question: str, data: Data) -> str | None:

@@ -37,6 +37,11 @@ class Roles:
     absent: dict[str, list[str]] = field(default_factory=dict)
     guessed: dict[str, str] = field(default_factory=dict)
 
+    def doubtful(self) -> list[str]:
+        """The roles with a name that was not found, or only something like it."""
+        guesses = set(self.guessed.values())
+        return [role for role, texts in self.found.items() if role in self.absent or guesses.intersection(texts)]
+
     def one(self, role: str) -> str | None:
         return next(iter(self.found[role]), None)
 
