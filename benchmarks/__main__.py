@@ -1,4 +1,4 @@
-"""Each target is a ratio of two things measured in this one run. The exit status is 1 if one is missed."""
+"""Each target of speed is a ratio of two things measured in this one run. The exit status is 1 if one is missed."""
 
 import argparse
 import os
@@ -9,6 +9,8 @@ from pathlib import Path
 
 import containers
 import directory
+import extraction
+import latency
 import per_run
 import reports
 import scale
@@ -25,7 +27,9 @@ PARTS = {
     "r": warm_r.measure,
     "memory": directory.measure_memory,
     "report": reports.measure,
+    "latency": latency.measure,
     "scale": scale.measure,
+    "extraction": extraction.measure,
 }
 
 

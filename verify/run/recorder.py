@@ -125,6 +125,7 @@ def _statsmodels(result: Any, arguments: tuple[Any, ...], options: dict[str, Any
     instruments = getattr(model, "instrument", None)
     kind = "linear" if family in ("OLS", "WLS", "Gaussian") else "other"
     kind = "binary" if family in ("Logit", "Probit", "Binomial") else kind if instruments is None else "iv"
+    is_weighted = family == "WLS" and hasattr(model.weights, "ndim") and model.weights.ndim > 0
     return {
         "kind": kind,
         "names": model.exog_names,
@@ -134,7 +135,7 @@ def _statsmodels(result: Any, arguments: tuple[Any, ...], options: dict[str, Any
         "outcome": model.endog,
         "columns": model.exog,
         "instruments": instruments,
-        "weights": model.weights if family == "WLS" and getattr(model.weights, "ndim", 0) else None,
+        "weights": model.weights if is_weighted else None,
         "fitted": model.exog @ result.params if kind == "linear" else None,
     }
 

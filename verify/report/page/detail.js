@@ -28,7 +28,7 @@ function body(workflow, details) {
     element("p", { class: "note" }, facts.join(" \u00b7 ")),
     ...settings.layers.map(layer),
     ...(details.draws.length ? results(details) : []),
-    ...(details.fields.length ? design(details.fields) : []),
+    ...(details.fields.length ? design(details.fields, details.observed) : []),
     element("h3", {}, "What it wrote and printed"),
     ...details.texts.map(([title, text]) => folded(title, element("pre", { tabindex: 0 }, text), !FOLDED.has(title))),
   ];
@@ -53,13 +53,14 @@ function results({ draws, recovery }) {
   ];
 }
 
-function design(fields) {
+function design(fields, isObserved) {
   const rows = fields.map(([name, field]) => [
     [mark(field.passed ? "p" : "f"), ` ${name}`],
     field.declared,
     [field.expected, element("small", {}, field.reason)],
   ]);
-  return [element("h3", {}, "Design, field by field"), table(["field", "declared", "expected"], rows)];
+  const heads = ["field", isObserved ? "observed" : "declared", "expected"];
+  return [element("h3", {}, "Design, field by field"), table(heads, rows)];
 }
 
 dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", "#workflows"));

@@ -51,6 +51,7 @@ def _details(row: Row, verdict: Verdict, folder: RunFolder) -> Any:
             "facts": [*traps, *circumstances(verdict), *(f"flag on the task: {flag}" for flag in verdict.flags)],
             "reasons": [layer.reason for layer in verdict.layers.values()],
             "fields": [[name, field.model_dump()] for name, field in verdict.design.fields.items()],
+            "observed": verdict.design.observed,
             "recovery": recovery.model_dump(include={"within_band", "exact", "faithful", "diagnosis"}),
             "draws": draws,
             "texts": [[title, text] for title, text in _texts(verdict, folder) if text and text.strip()],
