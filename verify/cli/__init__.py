@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from causalverify import CausalVerifyError, InputError, __version__
-from causalverify.verify.cli import import_commands, report_commands, study_commands, task_commands
+from causalverify.verify.cli import example_commands, import_commands, report_commands, study_commands, task_commands
 from causalverify.verify.cli.options import (
     BAD_INPUT,
     COULD_NOT_JUDGE,
@@ -58,6 +58,7 @@ for _command in (study_commands.ask, study_commands.prompts, study_commands.twin
 for _command in (report_commands.report, report_commands.compare, report_commands.freeze, report_commands.recompute):
     main.add_command(_command)
 main.add_command(import_commands.import_command)
+main.add_command(example_commands.examples)
 
 
 @main.command()
