@@ -64,7 +64,7 @@ def _adjusted(design: Design, roles: Roles) -> Iterator[Reading]:
 def _over_time(design: Design, data: Data) -> Iterator[Reading]:
     if not design.time:
         raise DesignError("the source names no column for time")
-    units = list(filter(None, (design.unit, _finer_unit(design, data))))
+    units: list[str | None] = [each for each in (design.unit, _finer_unit(design, data)) if each]
     if not design.treatment:
         design = _by_cohort(design, data)
     elif _marks_only_the_group(design, data):

@@ -112,7 +112,7 @@ class _Shelf:
 
     def claim(self, task: str, reply: Reply) -> Exchange | None:
         """Where the reply already lies. Each file stands for one reply, since two samples may be the same."""
-        answer, design = reply.answer.record, reply.design and reply.design.record
+        answer, design = reply.answer.record, reply.design.record if reply.design else None
         pattern = re.compile(rf"{re.escape(task)}(\.\d+)?{re.escape(_arm_ending(reply))}", re.IGNORECASE)
         for mark in filter(None, (_mark(answer, design), answer.reply_sha256)):
             for exchange in self._unclaimed[mark]:
