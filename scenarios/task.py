@@ -36,7 +36,7 @@ from causalverify.scenarios.spec import (
 from causalverify.scenarios.table import Table
 from causalverify.scenarios.twins.instructions import SENTENCES
 from causalverify.scenarios.twins.recipe import Recipe
-from causalverify.scenarios.twins.seal import check_seal
+from causalverify.scenarios.twins.seal import SEAL_FILE, check_seal
 from causalverify.scenarios.twins.simulation import Simulation
 from causalverify.scenarios.twins.starter import UNFINISHED
 
@@ -276,7 +276,8 @@ def _check_written(text: str, table: Table) -> None:
 
 def _check_doubts(spec: TaskSpec, file: Path, table: Table, design: Design, prefix: str) -> None:
     """Of a user's file. The value that a benchmark lists rests on its data as they stand."""
-    if isinstance(spec.data, str) and not spec.listed:
+    is_sealed = (file.parent / SEAL_FILE).exists()  # such a pair could not be given an answer
+    if isinstance(spec.data, str) and not (spec.listed or is_sealed):
         with _blaming(file, prefix, "design.sample"):
             for doubt in doubts_about(table, design, spec.missing):
                 raise TaskError(file, doubt.field, doubt.problem)

@@ -134,6 +134,11 @@ def test_a_code_is_a_value_if_the_task_says_so_and_no_matter_outside_the_sample(
     assert load(tmp_path, data=with_row("1,1,-999,Köln,2020-02-01")).reference.nobs == 24
 
 
+def test_what_is_sealed_is_not_asked_since_it_cannot_be_edited(tmp_path):
+    write_files(tmp_path, {"seal.json": "{}"})
+    assert load(tmp_path, data=with_row("1,1,-999,Bern,2020-02-01")).reference.nobs == 25
+
+
 def test_a_folder_is_found_among_strays_in_any_case_and_form_of_accents(tmp_path):
     folder = write_files(tmp_path / split("Mon café"), {"Task.TOML": TASK, split("raw/Données.csv"): DATA})
     write_files(tmp_path, {"__MACOSX/task.toml": "", ".DS_Store": ""})
