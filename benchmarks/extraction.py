@@ -11,7 +11,6 @@ from figure import Figure
 
 from causalverify.sandbox import SandboxError
 from causalverify.verify.run import Options, verify
-from causalverify.verify.verdict import Extraction
 
 SCRIPTS = Path(__file__).parent / "contract-free"
 
@@ -20,10 +19,11 @@ def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
     for group in sorted(SCRIPTS.glob("*/")):
         labels, counts = dict(labels_in(group)), Counter[str]()
         for verdict in verify(group, Options(out=scratch / group.name, jobs=jobs, extract=True)).folder.verdicts():
-            if verdict.extraction is None:
+            if verdict.extraction is None and not verdict.implementation.passed:
                 raise SandboxError(f"{verdict.workflow}: {verdict.implementation.reason}")
+            status = verdict.extraction.status if verdict.extraction else "picked"  # a printed dictionary needs no rule
             result = verdict.recovery.estimate, verdict.recovery.se
-            counts[outcome(verdict.extraction, result, labels[verdict.workflow])] += 1
+            counts[outcome(status, result, labels[verdict.workflow])] += 1
         detail = f"{counts['right']} right, {counts['unsure']} unsure, {counts['wrong']} wrong"
         yield Figure(f"{group.name}, percent right", 100 * counts["right"] / counts.total(), detail, at_least=90)
         yield Figure(f"{group.name}, percent wrong", 100 * counts["wrong"] / counts.total(), detail, at_most=2)
@@ -35,11 +35,11 @@ def labels_in(group: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             yield f"{file.parent.name}/{label['script']}", label
 
 
-def outcome(extraction: Extraction, result: Sequence[float | None], label: dict[str, Any]) -> str:
+def outcome(status: str, result: Sequence[float | None], label: dict[str, Any]) -> str:
     """A right pick has the labelled estimate and the labelled standard error. To miss the latter is to be unsure."""
     estimate, se = result
-    if estimate is None or extraction.status != "picked":
-        return "right" if label["estimate"] is None and extraction.status != "lost" else "unsure"
+    if estimate is None or status != "picked":
+        return "right" if label["estimate"] is None and status != "lost" else "unsure"
     for scale in (1, 100):  # a label may be in the percent that was printed
         if _agrees(estimate * scale, label["estimate"]):
             if _agrees(se and se * scale, label["se"]) or _agrees(se, label["se"]):

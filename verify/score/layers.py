@@ -13,7 +13,7 @@ from causalverify.verify.score.extracted import NO_SE, as_picked, unpicked
 from causalverify.verify.score.implementation import score_implementation
 from causalverify.verify.score.recognition import score_recognition
 from causalverify.verify.score.recovery import no_recovery, score_recovery
-from causalverify.verify.score.undeclared import Undeclared
+from causalverify.verify.score.undeclared import Undeclared, never_asked
 from causalverify.verify.score.unstated import excused_design, excused_recognition, excused_recovery, unstated_in
 from causalverify.verify.verdict import (
     REFERENCE_DESIGN,
@@ -93,7 +93,11 @@ class Scorer:
         excuse = workflow.design_excuse or (recovery.reason if _was_not_run(recovery, seen) else None)
         if excuse and recognition.cause:
             recognition = Layer.unjudged("harness", excuse)
-        return recognition, DesignLayer.unjudged("harness", excuse) if excuse and design.cause else design
+        design = DesignLayer.unjudged("harness", excuse) if excuse and design.cause else design
+        # A source that asked for no design cannot have been met with silence, once a script gave a result.
+        if self.task.spec.extract and (recovery.estimate is not None or recovery.cause == "harness"):
+            return never_asked(recognition), never_asked(design)
+        return recognition, design
 
     def _qualified(self, design: DesignLayer, workflow: Workflow) -> DesignLayer:
         if self._must_decline:

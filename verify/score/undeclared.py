@@ -9,7 +9,7 @@ from causalverify.verify.read.named_method import methods_in
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.score.answers import Answers
 from causalverify.verify.score.design import JudgedDesign, score_design
-from causalverify.verify.score.design.observed import Observed, observed_design
+from causalverify.verify.score.design.observed import Observed, design_by_propensity, observed_design
 from causalverify.verify.score.equality import Result
 from causalverify.verify.score.recognition import score_recognition
 from causalverify.verify.verdict import DesignLayer, Layer, Recovery
@@ -17,13 +17,19 @@ from causalverify.verify.verdict import DesignLayer, Layer, Recovery
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
 NO_DESIGN = "no JSON design that names a method was found"
+# A result with only these faults came from the reference's own method.
+_WITHIN_A_METHOD = {
+    *("sign_flipped", "sign_lost", "wrong_scale", "wrong_window", "wrong_estimand", "wrong_convention", "wrong_sample"),
+    *("bad_control", "twfe_under_staggering", "global_fit", "two_step_se", "unclustered_se", "wrong_cluster"),
+    *("classical_se", "naive_matching_se", "independent_cells_se", "mismatched_se", "variance_as_se"),
+}
 
 
 class Undeclared:
     """With `extract`, nothing was asked for: prose may name the method, and a result needs no recorded fit."""
 
     def __init__(self, script: str, seen: Observation | None, answers: Answers | None, *, extract: bool) -> None:
-        self._answers, self._extract = answers, extract
+        self._script, self._answers, self._extract = script, answers, extract
         self._headline = seen.headline if seen and answers else None
         self._result = _result(seen, answers) if seen and answers else None
         self._observed = Observed()
@@ -34,7 +40,7 @@ class Undeclared:
 
     def layers(self, prose: str, accepted: Sequence[Design], recovery: Recovery) -> tuple[Layer, DesignLayer]:
         same = None if self.judged else self._same_analysis(recovery)
-        method = same.design.method if same else self._observed.method
+        method = same.design.method if same else self._observed.method or self._method_by_diagnosis(recovery)
         gap = NO_DESIGN + f", and {self._observed.gap}" * bool(self._observed.gap)
         recognition, design = Layer.unjudged("undeclared", gap), DesignLayer.unjudged("undeclared", gap)
         if named := methods_in(prose) if self._extract else ():
@@ -46,7 +52,22 @@ class Undeclared:
         elif same and self._answers and (recovery.se or not same.design.cluster):
             layer = score_design(Declaration(same.design), self._answers).layer
             design = _marked(layer, "from a result that equals this design's on every draw")
-        return recognition, design
+        return recognition, (self._by_propensity(recovery) or design) if design.cause else design
+
+    def _method_by_diagnosis(self, recovery: Recovery) -> str | None:
+        is_read = self._headline and (self._headline.kinds or self._extract)
+        if self._answers and is_read and recovery.diagnosis and _WITHIN_A_METHOD.issuperset(recovery.diagnosis):
+            return self._answers.key.reference.design.method
+        return None
+
+    def _by_propensity(self, recovery: Recovery) -> DesignLayer | None:
+        """That model shows only the controls, so it counts only where the result bears it out."""
+        if self._headline and self._answers and self._result:
+            design = design_by_propensity(self._headline, self._script, self._answers)
+            layer = score_design(Declaration(design), self._answers).layer if design else None
+            if layer and layer.passed == recovery.passed:
+                return _marked(layer, "from its model of the treatment")
+        return None
 
     def _same_analysis(self, recovery: Recovery) -> Analysis | None:
         """Several stages, or sums by hand, are in no one fit. The numbers on all draws still show what they were."""
@@ -57,6 +78,13 @@ class Undeclared:
             return None
         stated = answers.key.stated().values()
         return next((each for each in stated if any(map(result.has_estimate, answers.variants(each)))), None)
+
+
+def never_asked(layer: AnyLayer) -> AnyLayer:
+    if layer.cause != "undeclared":
+        return layer
+    gap = layer.reason.removeprefix(NO_DESIGN) or ", and it made no fit that is recorded"
+    return layer.unjudged("not_applicable", f"its source asked for no design{gap}")
 
 
 def _result(seen: Observation, answers: Answers) -> Result | None:

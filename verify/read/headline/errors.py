@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from causalverify.verify.read.headline import words
 from causalverify.verify.read.headline.mentions import Mention, Printout, names_an_error
 from causalverify.verify.read.headline.printed import Number
-from causalverify.verify.read.headline.rules import is_aside
 from causalverify.verify.read.headline.terms import Series
 
 _LINES_BELOW = 12
@@ -16,7 +15,7 @@ _ROBUST = re.compile(r"(?<!non)(?<!non-)(?<!un)(robust\b|cluster|hc\d|boot|abadi
 class Errors:
     def __init__(self, chosen: Sequence[Mention], mentions: Sequence[Mention], printout: Printout) -> None:
         self._printout, self._output = printout, printout.own
-        same = [each for each in mentions if each.is_same_as(chosen[0]) and not is_aside(each)]
+        same = [each for each in mentions if each.is_same_as(chosen[0]) and not each.is_aside]
         self._mentions = list(dict.fromkeys([*chosen, *same]))
         self._chosen = chosen
         self._others = {each.number.line for each in mentions if not each.is_same_as(chosen[0])}

@@ -31,6 +31,22 @@ class Mention:
     def value(self) -> float:
         return self.coefficient.estimate if self.coefficient else self.number.value / self.scale
 
+    @functools.cached_property
+    def is_aside(self) -> bool:
+        """As a check or a comparison."""
+        if words.ASIDE.search(self.label):
+            return True
+        if words.MAIN.search(self.label):
+            return False
+        if self.among_checks:
+            return True
+        last = self.heading.rpartition(" ; ")[2]
+        if words.MAIN.search(last) or not words.ASIDE.search(last if words.DESIGN.search(last) else self.heading):
+            return False
+        # The part on a first stage often runs on into the result, with no new heading.
+        is_iv = self.coefficient and self.coefficient.is_iv
+        return not (is_iv or (self.is_labelled and words.DESIGN.search(self.label)))
+
     def is_same_as(self, other: "Mention") -> bool:
         if self.coefficient and other.coefficient:
             return abs(self.value - other.value) <= 1e-9 * abs(self.value)

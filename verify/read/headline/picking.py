@@ -72,6 +72,7 @@ def _headline(
 ) -> Headline:
     """Where no standard error is reported, the last that was computed shows the design."""
     facts["kinds"] = sorted({fit.kind for fit in terms.fits})
+    facts |= {"propensity": terms.propensity, "has_fit_per_unit": terms.has_fit_per_unit}
     if coefficient:
         errors = errors or (coefficient.ses[-1] if coefficient.ses and not is_reported else None)
         first_stage = terms.first_stage(coefficient.fit, coefficient.term)

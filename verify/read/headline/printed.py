@@ -17,8 +17,13 @@ _NUMBER = re.compile(
 _UNIT = re.compile(r" ?(%|percent|per cent|pp\b|p\.p\.|(bps?\b|basis point))", re.IGNORECASE)
 _NOISE = re.compile(r'\x1b\[[\d;]*m|^ *\[\d+\] |np\.float\d+|"')
 _LEADS_TO_A_VALUE = re.compile(r"(: |[=$]|\b(is|of|by|about)) *$")
-_COLUMN = re.compile(r"(?:std\.? ?err(?:or)?\.?|standard error|(?:robust|clustered|cluster) s\.?e\.?|[^\s|]+)", re.I)
-_ESTIMATE_COLUMN = re.compile(r"parameter|b|(mean|avg) (diff|ca{1,2}r)")
+# As in `effect of 100 more dollars: 0.2`.
+_DOSE = re.compile(r"(\b(of|by) |\$)$")
+_ENDS_OF_AN_INTERVAL = re.compile(r"\b2\.5 ?% +97\.5 ?%")
+_COLUMN = re.compile(
+    r"(?:std\.? ?err(?:or)?\.?|standard error|(?:robust|clustered|cluster) s\.?e\.?|std\. mean diff\.|[^\s|]+)", re.I
+)
+_ESTIMATE_COLUMN = re.compile(r"parameter|original|b|(mean|avg) (diff|ca{1,2}r)")
 
 Place = tuple[str, int, int]
 
@@ -98,7 +103,8 @@ class Output:
             is_whole = "." not in mantissa and not match[2]
             label, unit = line[since : match.start()], _UNIT.match(line, match.end())
             is_value = not is_whole or (abs(value) > 9 and not unit and bool(_LEADS_TO_A_VALUE.search(label)))
-            is_value &= math.isfinite(value) and abs(exponent) < 300
+            is_value &= not (is_whole and _DOSE.search(label) and re.match(r"[^(\[;,]*[:=] ", line[match.end() :]))
+            is_value &= math.isfinite(value) and abs(exponent) < 300 and not _ENDS_OF_AN_INTERVAL.search(line)
             lead = "".join(re.findall(r"[^\W\d_]", _NUMBER.sub("", line[: match.start()]))) or f"^{self._last_words}"
             place = (lead, index, self._seen[lead, index])
             self._seen[lead, index] += 1

@@ -80,6 +80,7 @@ class Headline(Stored):
     """What the fits of all draws showed. With an `extraction`, `estimates` and `ses` were picked, one for each draw.
 
     The result is coefficient `term` of `fit`, if of any. `robust` is None if its standard error is no recorded one.
+    `propensity` is its first logit or probit of the treatment.
     """
 
     kinds: tuple[Kind, ...] = ()
@@ -89,6 +90,8 @@ class Headline(Stored):
     fit: Fitted | None = None
     term: int = 0
     first_stage: Fitted | None = None
+    propensity: Fitted | None = None
+    has_fit_per_unit: bool = False
     fit_estimates: tuple[float, ...] = ()
     fit_ses: tuple[float, ...] = ()
     robust: bool | None = None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from causalverify.verify.read.headline import words
+from causalverify.verify.read.headline.errors import Errors
 from causalverify.verify.read.headline.mentions import Mention, Printout
 
 Test = Callable[[Mention], object]
@@ -20,9 +21,9 @@ class Choice:
 
 def choose(mentions: Sequence[Mention], printout: Printout) -> Choice:
     if len(distinct(mentions)) == 1:
-        return Choice("the only estimate printed", [each for each in mentions if not is_aside(each)] or mentions)
-    left, rule = [each for each in mentions if not is_aside(each)], "the only estimate outside checks and comparisons"
-    for name, test in _rules(printout):
+        return Choice("the only estimate printed", [each for each in mentions if not each.is_aside] or mentions)
+    left, rule = [each for each in mentions if not each.is_aside], "the only estimate outside checks and comparisons"
+    for name, test in _rules(mentions, printout):
         if len(distinct(left)) > 1 and (kept := list(filter(test, left))):
             left, rule = kept, name
     if len(distinct(left)) == 1:
@@ -32,8 +33,11 @@ def choose(mentions: Sequence[Mention], printout: Printout) -> Choice:
     return Choice(None, left or mentions)
 
 
-def _rules(printout: Printout) -> list[tuple[str, Test]]:
+def _rules(mentions: Sequence[Mention], printout: Printout) -> list[tuple[str, Test]]:
     """Each narrows the field, unless nothing passes it."""
+    last = _in_the_last_sentence(mentions, printout)
+    named = (each for each in mentions if (each.is_labelled or each.coefficient) and not each.is_aside)
+    has_plain = any(each.number.unit == 1 for each in named)
 
     def remarks(mention: Mention) -> str:
         return printout.source.remarks(mention.coefficient.fit.lines) if mention.coefficient else ""
@@ -44,26 +48,13 @@ def _rules(printout: Printout) -> list[tuple[str, Test]]:
         ("the fit that the code calls its main one", lambda each: words.MAIN.search(remarks(each))),
         ("the only one that the code does not call a check", lambda each: not words.ASIDE.search(remarks(each))),
         ("the instrumented estimate", _is_instrumented),
-        ("the only one in the outcome's units", lambda each: each.number.unit == 1 or each.scale > 1),
+        ("the only one in the outcome's units", lambda each: each.number.unit == 1 or each.scale > 1 or not has_plain),
         ("in the closing summary", lambda each: each.is_labelled and words.CLOSING.search(each.heading)),
+        ("repeated in the last sentence", lambda each: last and each is not last and each.is_same_as(last)),
         ("labelled as the effect", lambda each: each.is_labelled and not words.VARIANT.search(each.label)),
         ("labelled with the name of its design", lambda each: each.is_labelled and words.DESIGN.search(each.label)),
+        ("the only one with a standard error", lambda each: Errors([each], mentions, printout).printed()),
     ]
-
-
-def is_aside(mention: Mention) -> bool:
-    if words.ASIDE.search(mention.label):
-        return True
-    if words.MAIN.search(mention.label):
-        return False
-    if mention.among_checks:
-        return True
-    last = mention.heading.rpartition(" ; ")[2]
-    if words.MAIN.search(last) or not words.ASIDE.search(last if words.DESIGN.search(last) else mention.heading):
-        return False
-    # The part on a first stage often runs on into the result, with no new heading.
-    is_iv = mention.coefficient and mention.coefficient.is_iv
-    return not (is_iv or (mention.is_labelled and words.DESIGN.search(mention.label)))
 
 
 def distinct(mentions: Sequence[Mention]) -> list[Mention]:
@@ -71,6 +62,14 @@ def distinct(mentions: Sequence[Mention]) -> list[Mention]:
     for mention in mentions:
         found += [] if any(map(mention.is_same_as, found)) else [mention]
     return found
+
+
+def _in_the_last_sentence(mentions: Sequence[Mention], printout: Printout) -> Mention | None:
+    *earlier, last = mentions
+    is_sentence = last.is_labelled and printout.own.lines[last.number.line].rstrip().endswith(".")
+    is_alone = all(each.number.line != last.number.line for each in earlier)
+    is_qualified = words.ASIDE.search(last.label) or words.VARIANT.search(last.label)
+    return last if is_sentence and is_alone and not is_qualified else None
 
 
 def _is_instrumented(mention: Mention) -> object:

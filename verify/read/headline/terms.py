@@ -14,7 +14,7 @@ from causalverify.verify.read.headline.variables import Search, same_shape
 Series = tuple[float | None, ...]
 Name = tuple[object, ...]
 
-_MOST_TERMS = 40
+_MOST_TERMS, _FEWEST_UNITS = 40, 5
 _DECORATION = re.compile(r"^fit_|\(fit\)|\[[^\]]*\]|::[^:]*|TRUE|\b(C|I|i|factor|as\.factor)(?=\()")
 _TREATMENT = re.compile(r"(d|t|did|att|above|below|eligible|treat(ed|ment)?|(treat\w*[_:]post|post[_:]treat\w*))\d?")
 
@@ -76,6 +76,21 @@ class Terms:
                 is_its_own = first.outcome and same_shape(first.outcome[0], fit.outcome[0]) and first.names == fit.names
                 return None if is_its_own else first
         return None
+
+    @property
+    def propensity(self) -> Fitted | None:
+        for fit in (fit for fit in self.fits if fit.kind == "binary" and fit.columns and self._asked.treatment):
+            variables = self._search.variables(fit)
+            if variables and variables.is_same(str(self._asked.treatment), fit.outcome[0]):
+                return fit
+        return None
+
+    @property
+    def has_fit_per_unit(self) -> bool:
+        """As a market model has: one line of the script fits many small parts of the data."""
+        most = len(self._search.data) / _FEWEST_UNITS
+        places = collections.Counter(fit.lines for fit in self.fits if fit.kind == "linear" and 0 < fit.rows < most)
+        return max(places.values(), default=0) >= _FEWEST_UNITS
 
     @functools.cached_property
     def _first_stages(self) -> dict[int, list[Fitted]]:

@@ -23,11 +23,12 @@ _POWERS = ("I({}**2)", "I({}**3)", "I({}**4)", "sqrt({})")
 
 @dataclass(frozen=True)
 class Rows:
-    """They pass `filter`, and have a value in each of `complete`."""
+    """They pass `filter` and `window`, which lies around a cutoff, and have a value in each of `complete`."""
 
     mask: Array
     filter: str | None
     complete: frozenset[str]
+    window: str | None = None
 
 
 class Search:
@@ -41,6 +42,7 @@ class Search:
         self.columns = list(dict.fromkeys([*self.mentioned, *data.columns]))[:_MOST_COLUMNS]
         self.numeric = [name for name in self.columns if name in data.numeric]
         self.numbers = functools.lru_cache(4 * _MOST_COLUMNS)(self._numbers)
+        self._distances = tuple(f"abs(({each.running}) - {each.cutoff!r})" for each in designs if each.running)
         self._found: dict[tuple[int, Moments], Variables | None] = {}
 
     def variables(self, fit: Fitted) -> "Variables | None":
@@ -78,13 +80,15 @@ class Search:
         yield from (rows for rows in starts if rows.mask.sum() == fit.rows)
         for rows in (rows for rows in starts if rows.mask.sum() > fit.rows):
             for condition in self.conditions(rows.mask, fit.rows):
-                both = f"({rows.filter}) and {condition}" if rows.filter else condition
-                yield Rows(rows.mask & self.data.keeps(condition), both, rows.complete)
+                mask = rows.mask & self.data.keeps(condition)
+                if condition.startswith(self._distances):
+                    yield Rows(mask, rows.filter, rows.complete, condition)
+                else:
+                    yield Rows(mask, f"({rows.filter}) and {condition}" if rows.filter else condition, rows.complete)
 
     def conditions(self, among: Array, count: int) -> Iterator[str]:
         """Those on one column that so many of these rows meet."""
-        distances = (f"abs(({each.running}) - {each.cutoff!r})" for each in self.designs if each.running)
-        for text in dict.fromkeys([*distances, *map(quote, self.mentioned[:_MOST_COLUMNS])]):
+        for text in dict.fromkeys([*self._distances, *map(quote, self.mentioned[:_MOST_COLUMNS])]):
             counts = pd.Series(self.data.values(text)[among]).value_counts().sort_index()
             tests = {"==": counts, "!=": counts.sum() - counts} if len(counts) <= _MOST_COLUMNS else {}
             if pd.api.types.is_numeric_dtype(counts.index):
@@ -169,6 +173,9 @@ class Variables:
         if _is_dummy(wanted):
             count = round(wanted.mean * len(self._scaled))
             yield from (f"I({condition})" for condition in search.conditions(self.rows.mask, count))
+        for running, cutoff in dict.fromkeys((each.running, each.cutoff) for each in search.designs if each.running):
+            sides = ("1", f"(({running}) >= {cutoff!r})", f"(({running}) < {cutoff!r})")
+            yield from (f"I((({running}) - {cutoff!r})**{power} * {side})" for power in (1, 2, 3) for side in sides)
         pool = list(dict.fromkeys([*factors[:_MOST_FACTORS], *few]))
         pairs = itertools.combinations_with_replacement(pool, 2)
         yield from (f"I(({first}) * ({second}))" for first, second in pairs)

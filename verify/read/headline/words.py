@@ -20,7 +20,7 @@ EFFECT = _any(
     DESIGN.pattern,
     r"estimate[ds]?|estimator|est|(?<!fixed.)effects?|impact|coef(f|s|ficients?)?|elasticity|tau|theta",
     r"\N{GREEK SMALL LETTER TAU}|\N{GREEK SMALL LETTER BETA}|(?<!mean )(?<!average )(?<!market )beta",
-    r"jump|discontinuity|premium|returns? to|abnormal returns?|a?ar|result|answer",
+    r"jump|discontinuity|premium|returns? to|abnormal returns?|a?ar|result|answer|^mean of x$",
     r"diff(erence)?s?|gap|(increase|raise|reduce|lower|decrease|change|cut)[sd]?",
 )
 ERROR = re.compile(r"(?<![^\W\d])(s\.? ?e\.?s?|b?se|(std|standard|stand|st)\.? ?err(ors?)?\.?|stderr|sterr)(?![^\W\d])")

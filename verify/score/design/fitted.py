@@ -28,6 +28,12 @@ def design_of(fit: Fitted, term: int, first_stage: Fitted | None, search: Search
     return _with_rows(design, variables, search)
 
 
+def controls_of(propensity: Fitted, search: Search) -> tuple[str, ...]:
+    if (variables := search.variables(propensity)) is None:
+        raise Unreadable("its model of the treatment could not be matched with the task's data")
+    return _Reader(variables, search).spanning(propensity.columns, propensity.names)
+
+
 class _Reader:
     def __init__(self, variables: Variables, search: Search) -> None:
         self.variables, self.search = variables, search
@@ -130,9 +136,15 @@ def _at_threshold(fit: Fitted, reader: _Reader) -> Design:
 
 
 def _with_rows(design: Design, variables: Variables, search: Search) -> Design:
-    """Rows that were dropped for lack of a column that the fit does not use are a filter too."""
-    design = design.but(sample=variables.rows.filter)
+    """Rows that were dropped for lack of a column that the fit does not use are a filter too.
+
+    A discontinuity's window is not: its bandwidth is a convention, which recovery judges.
+    """
+    rows = variables.rows
+    design = design.but(sample=rows.filter)
+    windowed = design.within(rows.window) if rows.window else design
+    design = design if design.running and "<=" in (rows.window or "") else windowed
     with contextlib.suppress(DesignError):
-        if (select(design, search.data).rows & ~variables.rows.mask).any() and variables.rows.complete:
-            return design.within(" and ".join(f"notna({quote(name)})" for name in sorted(variables.rows.complete)))
+        if (select(windowed, search.data).rows & ~rows.mask).any() and rows.complete:
+            return design.within(" and ".join(f"notna({quote(name)})" for name in sorted(rows.complete)))
     return design

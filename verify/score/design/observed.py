@@ -13,7 +13,7 @@ from causalverify.references.methods import STRATEGIES
 from causalverify.references.syntax import quote
 from causalverify.verify.read.headline.record import Headline
 from causalverify.verify.score.answers import Answers
-from causalverify.verify.score.design.fitted import Unreadable, design_of
+from causalverify.verify.score.design.fitted import Unreadable, controls_of, design_of
 from causalverify.verify.score.equality import Result
 
 # The methods that a script which made such a fit may be using, if its result is no coefficient that can be read.
@@ -48,6 +48,7 @@ def observed_design(headline: Headline, result: Result | None, script: str, answ
 
     if (fit := headline.fit) is None:
         hinted = tuple(method for kind in headline.kinds for method in _HINTS.get(kind, ()))
+        hinted += ("abnormal_returns",) * headline.has_fit_per_unit
         return Observed(fitting(hinted), gap="its result is no coefficient of a recorded fit")
     search = answers.search(script)
     try:
@@ -64,6 +65,15 @@ def observed_design(headline: Headline, result: Result | None, script: str, answ
     if cluster is None:
         return Observed(method, gap="the clusters behind its standard error could not be told")
     return Observed(method, design.but(method=method, cluster=cluster))
+
+
+def design_by_propensity(headline: Headline, script: str, answers: Answers) -> Design | None:
+    """The key's, with the controls of the script's model of the treatment."""
+    wanted = answers.key.reference.design
+    if headline.propensity and STRATEGIES[wanted.method] == STRATEGIES["weighting"]:
+        with contextlib.suppress(Unreadable):
+            return wanted.but(covariates=controls_of(headline.propensity, answers.search(script)))
+    return None
 
 
 def _methods(design: Design, answers: Answers) -> Iterator[str]:
