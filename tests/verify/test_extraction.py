@@ -43,6 +43,16 @@ OVER_TIME = {
     "m = PanelOLS.from_formula('y ~ d + EntityEffects + TimeEffects', f.set_index(['g', 't']))\n"
     "print(m.fit(cov_type='clustered', cluster_entity=True))",
     "pyfixest": "import pyfixest as pf\npf.feols('y ~ d | g + t', f, vcov={'CRV1': 'g'}).summary()",
+    "restated": "say('Estimate A', fit('y ~ d + C(t)')); say('Estimate B', m := fit())\n"
+    "print(f'So the policy changes y by {m.params.d:.2f} points.')",
+    "only-se": "print('Estimate A:', fit('y ~ d + C(t)').params.d); say('Estimate B', fit())",
+    "dose": "say('Effect of 100 more in the lower band', fit())",
+    "plus-minus": "m = fit(); print(f'Effect: {m.params.d:.4f} +/- {m.bse.d:.4f} (clustered SE)')",
+    "logged": "import logging; m = fit(); fit('y ~ d'); logging.warning(f'Effect: {m.params.d:.4f} ({m.bse.d:.4f})')",
+    "missed": "say('Naive estimate', fit('y ~ d'))\nfit()",
+    "by-hand": "w = f.pivot(index='g', columns='t', values='y')\n"
+    "change = w[[3, 4, 5]].mean(axis=1) - w[[0, 1, 2]].mean(axis=1)\n"
+    "print('Effect:', change[20:].mean() - change[:20].mean())",
     "reported": "say('Main estimate', fit('y ~ d')); m = fit()" + REPORT,
     "reported-wrong": "m = fit('y ~ d + C(t)')" + REPORT,
 }
@@ -60,6 +70,8 @@ IN_R = {
     "summary(m)\ncoeftest(m, vcovCL(m, ~g))",
     "panel.update": "m <- lm(y ~ d, f)\nm <- update(m, . ~ . + factor(g) + factor(t))\n"
     "se <- sqrt(sandwich::vcovCL(m, ~g)['d', 'd'])\ncat('Effect:', coef(m)['d'], '\\nStd. error:', se, '\\n')",
+    "panel.message": "m <- fixest::feols(y ~ d | g + t, f, cluster = ~g); naive <- lm(y ~ d, f)\n"
+    "message('Effect: ', coef(m), ' (SE ', fixest::se(m), ')')",
     "iv.aer": "library(AER)\nsummary(lm(s ~ z + x, f))\nsummary(ivreg(w ~ s + x | z + x, data = f), vcov = sandwich)",
     "iv.fixest": "library(fixest)\nsummary(feols(w ~ x | s ~ z, f, vcov = 'hetero'))",
 }
@@ -87,6 +99,10 @@ def run(tmp_path_factory, frame, reference):
     listed = {"source": "a benchmark", "estimate": reference["estimate"], "tolerance": 0.5}
     write_task(root / "tasks/panel", frame, PANEL, listed=listed)
     write_task(root / "tasks/iv", frame, IV)
+    write_task(root / "tasks/unasked", frame, PANEL, extract=True)
+    write_task(root / "tasks/threshold", frame, {"method": "rdd", "outcome": "w", "running": "x", "cutoff": 0.1})
+    weighting = {"method": "weighting", "estimand": "ate", "outcome": "y", "treatment": "d", "covariates": ["t"]}
+    write_task(root / "tasks/weighted", frame, weighting)
 
     def run(name, files, **options):
         out = root / f"{name}-run"
@@ -113,11 +129,19 @@ def passes(verdict):
     return [verdict[layer]["passed"] for layer in ("recognition", "design", "implementation", "recovery")]
 
 
-@pytest.mark.parametrize("name", ["table", "labelled", "check-first", "check-last", "renamed", "pyfixest"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("table", "labelled", "check-first", "check-last", "renamed", "pyfixest"),
+        *("restated", "only-se", "dose", "plus-minus", "logged"),
+    ],
+)
 def test_the_headline_is_read_with_all_its_digits_and_its_design(judged, reference, name):
     verdict = judged[name]
     assert passes(verdict) == [True] * 4
     assert verdict["recovery"]["estimate"] == pytest.approx(reference["estimate"], rel=1e-8)
+    if name != "pyfixest":  # it counts fewer degrees of freedom
+        assert verdict["recovery"]["se"] == pytest.approx(reference["se"], rel=1e-8)
     assert verdict["recognition"]["observed"] and verdict["design"]["observed"]
     assert verdict["recovery"]["faithful"] is None
 
@@ -140,6 +164,38 @@ def test_estimates_that_stand_level_are_listed_and_not_held_against_the_model(ju
     assert "ambiguous" in verdict["recovery"]["reason"]
     first, second = verdict["extraction"]["candidates"]
     assert first["estimate"] == pytest.approx(reference["estimate"]) and "period 1" in second["line"]
+
+
+def test_a_check_is_not_taken_for_a_result_that_was_never_printed(judged):
+    assert judged["missed"]["extraction"]["status"] == "ambiguous"
+
+
+def test_a_known_slip_shows_the_method_of_a_script_with_no_fit(judged):
+    assert passes(judged["by-hand"]) == [True, None, True, False]
+    assert judged["by-hand"]["recovery"]["diagnosis"] == ["sign_flipped"]
+    assert judged["by-hand"]["design"]["cause"] == "undeclared"
+
+
+def test_a_design_that_was_never_asked_for_and_cannot_be_read_is_left_out(run):
+    found = verdicts(run("unasked", {f"{name}/unasked.py": PYTHON + OVER_TIME[name] for name in ("by-hand", "caught")}))
+    assert found["by-hand/unasked.py"]["design"]["cause"] == "not_applicable"
+    assert found["caught/unasked.py"]["design"]["cause"] == "undeclared"
+
+
+def test_a_window_is_no_sample_and_a_propensity_model_shows_its_controls(run):
+    window = (
+        "f['r'] = f.x - 0.1; f['above'] = (f.r >= 0) * 1; f['slope'] = f.r * f.above\n"
+        "print(smf.ols('w ~ above + r + slope', f[f.r.abs() < 0.9]).fit(cov_type='HC1').summary())"
+    )
+    weighted = (
+        "p = smf.logit('d ~ {}', f).fit(disp=0).predict()\n"
+        "print('ATE:', np.average(f.y, weights=f.d / p) - np.average(f.y, weights=(1 - f.d) / (1 - p)))"
+    )
+    files = {"window/threshold.py": window, **{f"{x}/weighted.py": weighted.format(x) for x in ("t", "z")}}
+    found = verdicts(run("others", {name: PYTHON + code for name, code in files.items()}, extract=True))
+    assert passes(found["window/threshold.py"])[:2] == [True, True]
+    assert passes(found["t/weighted.py"]) == [True] * 4
+    assert passes(found["z/weighted.py"]) == [True, False, True, False]
 
 
 def test_without_a_standard_error_the_estimate_is_judged_alone(judged):

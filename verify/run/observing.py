@@ -21,7 +21,10 @@ def with_headline(
         reported = [run.reported for run in runs[: len(clean)]]
         estimates, ses = tuple(each.estimate for each in reported), tuple(each.se for each in reported)
         return tuple(runs), fit_behind(estimates, ses, records, search)
-    headline = headline_of(script, [each.stdout.decode(errors="replace") for each in clean], records, search)
+    headline = headline_of(script, [_text(each.stdout) for each in clean], records, search)
+    if not headline.estimates and own.status == "ok" and own.stderr:  # R's `message` and Python's logging write there
+        outputs = [_text(each.stdout + b"\n" + each.stderr) for each in clean]
+        headline = both if (both := headline_of(script, outputs, records, search)).estimates else headline
     picked = [
         run.model_copy(
             update={"reported": Reported(estimate=estimate, se=headline.ses[draw] if headline.ses else None)}
@@ -29,6 +32,10 @@ def with_headline(
         for draw, (run, estimate) in enumerate(zip(runs, headline.estimates, strict=False))
     ]
     return (*picked, *runs[len(picked) :]), headline
+
+
+def _text(output: bytes) -> str:
+    return output.decode(errors="replace")
 
 
 def _is_json(run: Run) -> bool:

@@ -102,7 +102,8 @@ of_fixest <- function(x, frame) if (inherits(x, "fixest") && !identical(x$iv_sta
       columns <- part("rhs")
       if (is_iv) columns[, x$iv_endo_names_fit] <- part("iv.endo")
       list(outcome = part("lhs"), columns = columns[, rownames(x$coeftable), drop = FALSE], weights = x$weights,
-           instruments = if (is_iv) part("iv.inst"), effects = x$fixef_id)
+           instruments = if (is_iv) part("iv.inst"), effects = x$fixef_id,
+           fitted = if (!is_iv) x$fitted.values)
     }
   )
 }
@@ -120,7 +121,7 @@ of_felm <- function(x, frame) {
   is_iv <- !is.null(x$stage1)
   found <- of_model(x, if (is_iv) "iv" else "linear", robust = !is.null(x$clustervar), plain = !is_iv, function() list(
     outcome = x$response, columns = kept(stats::model.matrix(x, centred = FALSE), x), effects = x$fe,
-    weights = if (!is.null(x$weights)) x$weights^2
+    weights = if (!is.null(x$weights)) x$weights^2, fitted = if (!is_iv) x$fitted.values
   ))
   found$endogenous <- grep("(fit)", names(found$estimates), fixed = TRUE, value = TRUE)
   found
@@ -128,7 +129,7 @@ of_felm <- function(x, frame) {
 of_estimatr <- function(kind) function(x, frame) of_model(x, kind, robust = x$se_type != "classical", function() {
   given <- frame$model_data
   list(outcome = given$outcome, columns = kept(given$design_matrix, x), weights = given$weights,
-       instruments = given$instrument_matrix,
+       instruments = given$instrument_matrix, fitted = if (kind == "linear") x$fitted.values,
        effects = if (length(given$fixed_effects)) as.list(as.data.frame(given$fixed_effects)))
 })
 of_rdrobust <- function(x, frame) list(

@@ -40,7 +40,7 @@ class Undeclared:
 
     def layers(self, prose: str, accepted: Sequence[Design], recovery: Recovery) -> tuple[Layer, DesignLayer]:
         same = None if self.judged else self._same_analysis(recovery)
-        method = same.design.method if same else self._observed.method or self._method_by_diagnosis(recovery)
+        method = same.design.method if same else self._observed.method or self._method_by_result(recovery)
         gap = NO_DESIGN + f", and {self._observed.gap}" * bool(self._observed.gap)
         recognition, design = Layer.unjudged("undeclared", gap), DesignLayer.unjudged("undeclared", gap)
         if named := methods_in(prose) if self._extract else ():
@@ -54,18 +54,17 @@ class Undeclared:
             design = _marked(layer, "from a result that equals this design's on every draw")
         return recognition, (self._by_propensity(recovery) or design) if design.cause else design
 
-    def _method_by_diagnosis(self, recovery: Recovery) -> str | None:
+    def _method_by_result(self, recovery: Recovery) -> str | None:
         is_read = self._headline and (self._headline.kinds or self._extract)
-        if self._answers and is_read and recovery.diagnosis and _WITHIN_A_METHOD.issuperset(recovery.diagnosis):
-            return self._answers.key.reference.design.method
-        return None
+        is_within = _is_right(recovery) or (recovery.diagnosis and _WITHIN_A_METHOD.issuperset(recovery.diagnosis))
+        return self._answers.key.reference.design.method if self._answers and is_read and is_within else None
 
     def _by_propensity(self, recovery: Recovery) -> DesignLayer | None:
         """That model shows only the controls, so it counts only where the result bears it out."""
         if self._headline and self._answers and self._result:
             design = design_by_propensity(self._headline, self._script, self._answers)
             layer = score_design(Declaration(design), self._answers).layer if design else None
-            if layer and layer.passed == recovery.passed:
+            if layer and (_is_right(recovery) if layer.passed else recovery.passed is False):
                 return _marked(layer, "from its model of the treatment")
         return None
 
@@ -85,6 +84,12 @@ def never_asked(layer: AnyLayer) -> AnyLayer:
         return layer
     gap = layer.reason.removeprefix(NO_DESIGN) or ", and it made no fit that is recorded"
     return layer.unjudged("not_applicable", f"its source asked for no design{gap}")
+
+
+def _is_right(recovery: Recovery) -> bool:
+    """Whatever rule decides recovery, since a loose one passes other methods too."""
+    is_near = recovery.exact or (recovery.within_band and not recovery.diagnosis)
+    return bool(is_near) and len(recovery.draws) > 1
 
 
 def _result(seen: Observation, answers: Answers) -> Result | None:

@@ -9,6 +9,8 @@ from causalverify.verify.read.headline.printed import Number
 from causalverify.verify.read.headline.terms import Series
 
 _LINES_BELOW = 12
+_PLUS_OR_MINUS = re.compile(r"(\+/?-|\N{PLUS-MINUS SIGN})$")
+_SAID_AFTER = re.compile(rf"\(?[a-z -]{{0,20}}{words.ERROR.pattern}")
 _ROBUST = re.compile(r"(?<!non)(?<!non-)(?<!un)(robust\b|cluster|hc\d|boot|abadie)")
 
 
@@ -27,7 +29,7 @@ class Errors:
         labelled = [each for each in self._mentions if each.is_labelled]
         groups = ([each for each in labelled if each in self._chosen], labelled, self._chosen, self._mentions)
         for group in groups:
-            found = [(se, self._scale(se, each)) for each in group for se in self._beside(each)]
+            found = [(se, self._scale(se, each)) for each in group for se in self.beside(each)]
             if robust := [pair for pair in found if self._is_robust(*pair)]:
                 return robust[0]
             if found and group is not self._chosen:
@@ -46,13 +48,16 @@ class Errors:
     def _scale(self, number: Number, mention: Mention) -> float:
         return mention.scale if number.unit > 1 or not self.recorded(number, 1) else 1
 
-    def _beside(self, mention: Mention) -> Iterator[Number]:
+    def beside(self, mention: Mention) -> Iterator[Number]:
+        """Those on its line, or just below it."""
         line = mention.number.line
         after = [each for each in self._output.values[line] if each.span > mention.number.span]
         for position, number in enumerate(after):
             label, column = words.plain(number.label), self._output.column_of(number)
-            is_bracketed = re.fullmatch(r"[%*. ]*\(", label) and self._output.lines[line][number.span[1] :][:1] == ")"
-            if names_an_error(column or label) or (not position and (is_bracketed or self.recorded(number, 1))):
+            rest = self._output.lines[line][number.span[1] :]
+            is_bracketed = re.fullmatch(r"[%*. ]*\(", label) and rest.startswith(")")
+            is_marked = is_bracketed or (_PLUS_OR_MINUS.search(label) and _SAID_AFTER.match(words.plain(rest)))
+            if names_an_error(column or label) or (not position and (is_marked or self.recorded(number, 1))):
                 yield number
             elif line in self._others and not _is_statistic(label):
                 return

@@ -109,7 +109,8 @@ class Printout:
             is_named = not column and self._names_an_effect(own, label, has_estimate) and self._is_its_own(label)
             if column and not (coefficient and coefficient.is_effect):
                 is_named = is_estimate_column(column) and not coefficient and not self._is_other_row(label, line)
-            if is_named or (coefficient and coefficient.is_effect and not _is_other_number(own, column)):
+            is_chance = number.digits < 3 and _is_other_number(own, column)
+            if is_named or (coefficient and coefficient.is_effect and not is_chance):
                 is_labelled = not column and (is_named or (bool(self.source.line_of(label)) and ":" in label))
                 is_labelled &= not (coefficient and words.plain(coefficient.name) == label.strip("| "))
                 scale = scale if coefficient else self._scale(number)
@@ -181,7 +182,9 @@ def _is_other_number(label: str, column: str) -> bool:
     if column:
         return bool(words.ERROR.search(column) or words.STATISTIC.search(column))
     last = _last_words(label)
-    statistic, effect = (list(each.finditer(last))[-1:] for each in (words.STATISTIC, words.EFFECT))
+    statistic = list(words.STATISTIC.finditer(last))[-1:]
+    # `Lower` is a word of both kinds.
+    effect = [each for each in words.EFFECT.finditer(last) if not words.STATISTIC.fullmatch(each[0])][-1:]
     if not statistic or not effect:
         return names_an_error(label) or bool(statistic)
     between = last[effect[0].end() : statistic[0].start()]

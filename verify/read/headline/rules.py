@@ -21,7 +21,10 @@ class Choice:
 
 def choose(mentions: Sequence[Mention], printout: Printout) -> Choice:
     if len(distinct(mentions)) == 1:
-        return Choice("the only estimate printed", [each for each in mentions if not each.is_aside] or mentions)
+        own = [each for each in mentions if not each.is_aside]
+        # A check that stands alone, with other fits after it, means that the result was missed.
+        is_missed = not own and len({each.lines for each in printout.terms.fits if each.kind != "errors"}) > 1
+        return Choice(None if is_missed else "the only estimate printed", own or mentions)
     left, rule = [each for each in mentions if not each.is_aside], "the only estimate outside checks and comparisons"
     for name, test in _rules(mentions, printout):
         if len(distinct(left)) > 1 and (kept := list(filter(test, left))):
@@ -53,7 +56,7 @@ def _rules(mentions: Sequence[Mention], printout: Printout) -> list[tuple[str, T
         ("repeated in the last sentence", lambda each: last and each is not last and each.is_same_as(last)),
         ("labelled as the effect", lambda each: each.is_labelled and not words.VARIANT.search(each.label)),
         ("labelled with the name of its design", lambda each: each.is_labelled and words.DESIGN.search(each.label)),
-        ("the only one with a standard error", lambda each: Errors([each], mentions, printout).printed()),
+        ("the only one with a standard error", lambda each: any(Errors([each], mentions, printout).beside(each))),
     ]
 
 

@@ -16,6 +16,10 @@ Name = tuple[object, ...]
 
 _MOST_TERMS, _FEWEST_UNITS = 40, 5
 _DECORATION = re.compile(r"^fit_|\(fit\)|\[[^\]]*\]|::[^:]*|TRUE|\b(C|I|i|factor|as\.factor)(?=\()")
+# As a second stage, or a regression of residuals, names what it made of the treatment.
+_MADE_FROM_IT = re.compile(
+    r"[_.](hat|fit(ted)?|pred(icted)?|res(id(ual)?s?)?|tilde)$|^(pred(icted)?|res(id)?)[_.]", re.I
+)
 _TREATMENT = re.compile(r"(d|t|did|att|above|below|eligible|treat(ed|ment)?|(treat\w*[_:]post|post[_:]treat\w*))\d?")
 
 
@@ -108,6 +112,7 @@ class Terms:
         found = [term for term in terms if self._is_treatment(fit, term)]
         found = found or [term for term in terms if fit.names[term] in fit.endogenous or self.first_stage(fit, term)]
         found = found or [term for term in terms if self._is_named_as_treatment(fit.names[term])]
+        found = found or [term for term in terms if _MADE_FROM_IT.search(fit.names[term])][:1]
         if found or self._search.variables(fit):
             return found
         return [term for term in terms if _TREATMENT.fullmatch(_DECORATION.sub("", fit.names[term]).casefold())][-1:]
