@@ -49,6 +49,9 @@ OVER_TIME = {
     "dose": "say('Effect of 100 more in the lower band', fit())",
     "plus-minus": "m = fit(); print(f'Effect: {m.params.d:.4f} +/- {m.bse.d:.4f} (clustered SE)')",
     "logged": "import logging; m = fit(); fit('y ~ d'); logging.warning(f'Effect: {m.params.d:.4f} ({m.bse.d:.4f})')",
+    "setting": "print('DiD estimate, window 0.8'); print(fit().summary())",
+    "points": "m = fit(); print(f'Effect: {m.params.d:.3f} percentage points (SE {m.bse.d:.3f})')\n"
+    "say('  from period 1', fit(rows=f[f.t > 0]))",
     "missed": "say('Naive estimate', fit('y ~ d'))\nfit()",
     "by-hand": "w = f.pivot(index='g', columns='t', values='y')\n"
     "change = w[[3, 4, 5]].mean(axis=1) - w[[0, 1, 2]].mean(axis=1)\n"
@@ -70,6 +73,10 @@ IN_R = {
     "summary(m)\ncoeftest(m, vcovCL(m, ~g))",
     "panel.update": "m <- lm(y ~ d, f)\nm <- update(m, . ~ . + factor(g) + factor(t))\n"
     "se <- sqrt(sandwich::vcovCL(m, ~g)['d', 'd'])\ncat('Effect:', coef(m)['d'], '\\nStd. error:', se, '\\n')",
+    "panel.plm": "library(plm)\nm <- plm(y ~ d, f, index = c('g', 't'), effect = 'twoways')\n"
+    "lmtest::coeftest(m, vcovHC(m, type = 'sss'))",
+    "panel.lfe": "summary(lfe::felm(y ~ d | g + t | 0 | g, f))",
+    "panel.estimatr": "estimatr::lm_robust(y ~ d, f, fixed_effects = ~ g + t, clusters = g, se_type = 'stata')",
     "panel.message": "m <- fixest::feols(y ~ d | g + t, f, cluster = ~g); naive <- lm(y ~ d, f)\n"
     "message('Effect: ', coef(m), ' (SE ', fixest::se(m), ')')",
     "iv.aer": "library(AER)\nsummary(lm(s ~ z + x, f))\nsummary(ivreg(w ~ s + x | z + x, data = f), vcov = sandwich)",
@@ -133,7 +140,7 @@ def passes(verdict):
     "name",
     [
         *("table", "labelled", "check-first", "check-last", "renamed", "pyfixest"),
-        *("restated", "only-se", "dose", "plus-minus", "logged"),
+        *("restated", "only-se", "dose", "plus-minus", "logged", "setting", "points"),
     ],
 )
 def test_the_headline_is_read_with_all_its_digits_and_its_design(judged, reference, name):

@@ -22,7 +22,8 @@ moments <- function(values, scaled) {
   rows_of(cbind(centre, spread, colMeans(own * own * own), colMeans(own * scaled), colMeans(own * scaled^2)))
 }
 variables <- function(given) {
-  outcome <- as.numeric(given$outcome); scaled <- outcome - mean(outcome)
+  # As a matrix, a panel's series would be laid out by unit and period.
+  given$outcome <- outcome <- as.numeric(given$outcome); scaled <- outcome - mean(outcome)
   scaled <- scaled / max(sqrt(mean(scaled^2)), 1e-300)
   given <- Filter(length, given)
   grouping <- function(groups) {

@@ -12,6 +12,11 @@ from causalverify.verify.read.headline.terms import Coefficient, Series, Terms
 
 _MOST_MENTIONS = 400
 _BANNER = re.compile(r"^\W*(==|--|##|\*\*)|:\W*$")
+# As in `RD estimate, bandwidth 0.8`, but not in `effect at the cutoff = 0.8`.
+_ENDS_IN_A_SETTING = re.compile(
+    r"\b(bandwidth|bw|h|caliper|window)( of| ?=)?[ +/-]*$|\b(cutoff|threshold)( of)? *$"
+    r"|[,;|] ?(bandwidth|cutoff) ?[:=] *$"
+)
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -181,7 +186,8 @@ def names_an_error(label: str) -> bool:
 def _is_other_number(label: str, column: str) -> bool:
     if column:
         return bool(words.ERROR.search(column) or words.STATISTIC.search(column))
-    last = _last_words(label)
+    if _ENDS_IN_A_SETTING.search(last := _last_words(label)):
+        return True
     statistic = list(words.STATISTIC.finditer(last))[-1:]
     # `Lower` is a word of both kinds.
     effect = [each for each in words.EFFECT.finditer(last) if not words.STATISTIC.fullmatch(each[0])][-1:]

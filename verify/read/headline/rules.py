@@ -40,7 +40,7 @@ def _rules(mentions: Sequence[Mention], printout: Printout) -> list[tuple[str, T
     """Each narrows the field, unless nothing passes it."""
     last = _in_the_last_sentence(mentions, printout)
     named = (each for each in mentions if (each.is_labelled or each.coefficient) and not each.is_aside)
-    has_plain = any(each.number.unit == 1 for each in named)
+    has_plain = any(map(_is_in_own_units, named))
 
     def remarks(mention: Mention) -> str:
         return printout.source.remarks(mention.coefficient.fit.lines) if mention.coefficient else ""
@@ -51,7 +51,7 @@ def _rules(mentions: Sequence[Mention], printout: Printout) -> list[tuple[str, T
         ("the fit that the code calls its main one", lambda each: words.MAIN.search(remarks(each))),
         ("the only one that the code does not call a check", lambda each: not words.ASIDE.search(remarks(each))),
         ("the instrumented estimate", _is_instrumented),
-        ("the only one in the outcome's units", lambda each: each.number.unit == 1 or each.scale > 1 or not has_plain),
+        ("the only one in the outcome's units", lambda each: _is_in_own_units(each) or not has_plain),
         ("in the closing summary", lambda each: each.is_labelled and words.CLOSING.search(each.heading)),
         ("repeated in the last sentence", lambda each: last and each is not last and each.is_same_as(last)),
         ("labelled as the effect", lambda each: each.is_labelled and not words.VARIANT.search(each.label)),
@@ -73,6 +73,10 @@ def _in_the_last_sentence(mentions: Sequence[Mention], printout: Printout) -> Me
     is_alone = all(each.number.line != last.number.line for each in earlier)
     is_qualified = words.ASIDE.search(last.label) or words.VARIANT.search(last.label)
     return last if is_sentence and is_alone and not is_qualified else None
+
+
+def _is_in_own_units(mention: Mention) -> bool:
+    return mention.number.unit == 1 or mention.scale > 1 or mention.coefficient is not None
 
 
 def _is_instrumented(mention: Mention) -> object:

@@ -44,12 +44,12 @@ ASIDE = _any(
     r"(first|1st)[ -]stage|stage (1|one)|reduced[ -]form|na[i\N{LATIN SMALL LETTER I WITH DIAERESIS}]ve",
     r"raw|unadjusted|crude|parallel[ -]trends?",
     r"(?<!un)biased|(for )?comparison|compare|for reference|pre[ -]?(trends?|period|event|treatment)",
-    r"balance|descriptives?|mccrary|density|manipulation|subgroups?|subsamples?|donut|fake|pseudo|leave-one|implied|true",
+    r"balance|descriptives?|mccrary|density|manipulation|subgroups?|subsamples?|fake|pseudo|leave-one|implied|true",
 )
 # These mark one specification among several.
 VARIANT = _any(
     r"with(out)?|w/o?|excl(uding|\.)?|dropp?(ing|ed)?|only|quadratic|cubic|polynomial|narrow\w*|wider?|half|double",
-    r"bandwidth|bw|h|window|trimm\w+|winsori\w+|manual(ly)?|simple|model \d|spec\w* \d",
+    r"bandwidth|bw|h|donut|window|trimm\w+|winsori\w+|manual(ly)?|simple|model \d|spec\w* \d",
 )
 LEAST_SQUARES = _any(r"ols")
 FAILURE = _any(r"error|exception|failed|traceback")

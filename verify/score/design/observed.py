@@ -119,9 +119,11 @@ def _cluster(
         for cluster in dict.fromkeys([wanted, (), *groupings[:_MOST_GROUPINGS]]):
             with contextlib.suppress(DesignError):
                 method = "iv" if design.instruments else "regression"
-                analysis = canonical(design.but(method=method, cluster=cluster, running=None, cutoff=None))
-                if own.has_estimate(analysis) and (own.convention(analysis) or own.convention(analysis, "classical")):
-                    return cluster
+                plain = canonical(design.but(method=method, cluster=cluster, running=None, cutoff=None))
+                # A discontinuity's window and kernel are in no design, so the reference lends its own.
+                for each in (plain, *[answers.key.reference.but(cluster=cluster)] * bool(design.running)):
+                    if own.has_estimate(each) and (own.convention(each) or own.convention(each, "classical")):
+                        return cluster
     if not wanted:
         return ()
     # A bootstrap, or a library's own kind. Only the band can speak for it.
