@@ -13,7 +13,8 @@ Marks = Mapping[str, Sequence[str | float]]
 
 _GAP = re.compile(
     r"|\.|n ?/ ?a|n\.? ?a\.?|nan|-nan|(?-i:NaT|\\N)|<na>|\(?null\)?"
-    r"|#(n/a( n/a)?|na|nv|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|-?1\.#(ind|qnan)",
+    r"|#(n/a( n/a)?|na|nv|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|-?1\.#(ind|qnan)"
+    r"|#(n/[bd]|[¡¿]?(wert|zahl|bezug|valeur|nombre|nom|valore?|waarde|getal|deel/0|div/0|ref|num)[!?])",
     re.IGNORECASE,
 )
 # Gaps among numbers. Among labels, they may be labels.
@@ -25,7 +26,7 @@ _READ_BY_ALL = ("", "NA")
 _EXPONENT = r"([eE][-+]?\d+)?"
 _PLAIN = re.compile(rf"[-+]?((\d+\.?\d*|\.\d+){_EXPONENT}|inf(inity)?)", re.ASCII | re.IGNORECASE)
 _WITH_POINT = re.compile(rf"{_PLAIN.pattern}|[-+]?[1-9]\d{{0,2}}(,\d{{3}})+(\.\d+)?", re.ASCII | re.IGNORECASE)
-_WITH_COMMA = re.compile(rf"[-+]?(\d+|[1-9]\d{{0,2}}(\.\d{{3}})+)(,\d+)?{_EXPONENT}", re.ASCII)
+_WITH_COMMA = re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}(\.\d{{3}})+)(,\d+)?|,\d+){_EXPONENT}", re.ASCII)
 _ZERO = re.compile(r"[-+]?[0.,]+")
 _SPACED = re.compile(r"[-+]?[1-9]\d{0,2}([ '\N{RIGHT SINGLE QUOTATION MARK}]\d{3})+([.,]\d+)?")
 _CURRENCY = re.compile(r" ?([$€£¥₹₩]) ?")
@@ -55,6 +56,9 @@ class _Numbers:
 
     def has(self, pattern: str) -> bool:
         return any(map(re.compile(pattern).search, self.bare.values()))
+
+    def has_open_comma(self) -> bool:
+        return self.has(",") and not self.has(",.*[.,]")
 
 
 def tidy(cell: str) -> str:
@@ -88,6 +92,9 @@ def plain_table(sheet: Sheet, missing: Marks) -> Table:
     distinct = {name: cells[name].unique() for name in cells}
     numbers = {name: found for name in cells if (found := _numbers(distinct[name], "." if name in typed else ".,"))}
     marks = _decimal_marks({name: each for name, each in numbers.items() if name not in typed}, sheet.delimiter)
+    # A workbook's stored numbers do not tell what the comma means in a cell that was typed as text among them.
+    if not any(each.marks == "." and each.has("[.,]") for name, each in numbers.items() if name not in typed):
+        marks |= {name: "" for name, each in numbers.items() if name in typed and each.has_open_comma()}
     columns, doubts = {}, {}
     for name in cells:
         found, mark = numbers.get(name), marks.get(name, ".")

@@ -1,6 +1,7 @@
 """Cells that only the task's author can read: `-999` or `None` may be a gap or a value, and `1.234` a thousand."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -41,6 +42,15 @@ def doubts_about(table: Table, design: Design, marks: Marks) -> Iterator[Doubt]:
                 yield from _labels(name, table.cells[name].to_numpy(), rows, name in settled)
             elif role in _AMOUNTS and name not in settled and not re.search("[<>=]", text):
                 yield from _codes(name, table.numbers[name], kept)
+
+
+def alike_labels(column: pd.Series) -> tuple[str, str] | None:
+    """Two that differ only in case, width or a last point. They stay two groups, which may not be meant."""
+    seen: dict[str, str] = {}
+    for label in map(str, column.dropna().unique()):
+        if (other := seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)) != label:
+            return other, label
+    return None
 
 
 def _labels(name: str, cells: Array, kept: Array, is_settled: bool) -> Iterator[Doubt]:

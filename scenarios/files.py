@@ -72,6 +72,9 @@ def _delimited(raw: bytes) -> Sheet:
         raise InputError("it is a pointer of Git LFS, without the data; run `git lfs pull`")
     text = re.sub(r'\A"?sep=."?\n', "\n", text, flags=re.IGNORECASE)  # rows keep their numbers
     delimiter, width = _delimiter_and_width(text[:_CHARACTERS_TO_SNIFF])
+    if not width and "\n" in text.strip():
+        remedy = "part its cells by commas, semicolons, tabs or bars, with no quotes around a whole row"
+        raise InputError(f"it holds no table, since each row is one cell; {remedy}")
     lines = text.count("\n")
     limits.check_shape(lines - 1, width, text.count(delimiter) + lines)
     try:

@@ -21,6 +21,7 @@ _TOTAL = re.compile(r"(grand )?(totals?|sum)\W*", re.IGNORECASE)
 # These may also be labels, as in a column of ratings.
 _SUMMARY = re.compile(r"(mean|average|median|subtotal|totale|gesamt|summe|total \(.*\))\W*", re.IGNORECASE)
 _NOTE = re.compile(r"(data )?(sources?|notes?|quelle|fuente) ?:", re.IGNORECASE)
+_RULE = re.compile(r":?-{3,}:?|")
 _SENTENCE = re.compile(r"[*#©`]|(\S+ ){4}")
 
 
@@ -30,6 +31,8 @@ def sheet_of(rows: Iterable[Sequence[str]], delimiter: str = "", typed: Collecti
     start = _header_at(numbered[:ROWS_TO_SNIFF])
     header = [] if start is None else numbered[start][1]
     body = [] if start is None else _above_notes(numbered[start:])[1:]
+    if body and all(map(_RULE.fullmatch, body[0][1])):  # as Markdown and database shells underline a header
+        body = body[1:]
     if not body:
         raise InputError(NO_TABLE)
     limits.check_shape(len(body), len(header))
@@ -67,6 +70,21 @@ def _header_at(top: Numbered) -> int | None:
         is_apart = widths[at] > max(widths[:at]) or (at - 1 == first and top[at][0] > top[at - 1][0] + 1)
         if are_names and is_apart and widths[at] == max(widths) and any(map(is_number, top[at + 1][1])):
             return at if top[at][1] != top[first or 0][1] else first
+    return first if first is None else _below_long_titles(top, first)
+
+
+def _below_long_titles(top: Numbered, first: int) -> int:
+    """Delimiters in a title or a comment may give it as many cells as the table has, or more."""
+    rows = [row for _, row in top]
+    for at in range(first + 1, len(rows) - 1):
+        row, above = rows[at], rows[first:at]
+        are_names = all(row) and not any(is_number(cell) or is_gap(cell) for cell in row)
+        is_table = len(row) > 1 and all(len(below) == len(row) for below in rows[at + 1 : at + 6])
+        if are_names and is_table and any(map(is_number, rows[at + 1])):
+            misfits = [len(_filled(each)) > len(row) or len(each) < len(row) for each in above]
+            are_comments = all(each[0].startswith("#") for each in above)
+            is_title = len(above[0]) > len(row) and all(misfits) and not any(is_number(each[0]) for each in above)
+            return at if is_title or (are_comments and any(misfits)) else first
     return first
 
 

@@ -2,6 +2,11 @@
 
 import hashlib
 import json
+import re
+
+# A byte-order mark, an accented letter or a dash, as UTF-8 spells them. In Windows-1252 they spell no word.
+_OF_UTF8 = re.compile(rb"\A\xef\xbb\xbf|\xc3[\xa0-\xbf]|\xe2\x80[\x80-\xbf]")
+_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
 
 
 def decode(raw: bytes) -> str:
@@ -9,7 +14,10 @@ def decode(raw: bytes) -> str:
     try:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+        if _OF_UTF8.search(raw):  # two files were joined, and one label must not become two
+            text = raw.decode("utf-8-sig", errors="surrogateescape").translate(_STRAY_BYTES)
+        else:
+            text = raw.decode("cp1252", errors="replace")
     return _with_plain_line_ends(text)
 
 

@@ -24,6 +24,10 @@ _UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[
 
 
 def read_workbook(raw: bytes) -> Sheet:
+    if raw.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("it has a password, or is in the old format .xls; save it as .xlsx without a password")
+    if raw and not zipfile.is_zipfile(io.BytesIO(raw)):
+        raise InputError("it is no whole workbook; save it again, or give the file the ending of its real format")
     with zipfile.ZipFile(io.BytesIO(raw)) as archive, warnings.catch_warnings(action="ignore"):
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
@@ -63,7 +67,8 @@ def _fill_merged(rows: Values, ranges: Iterable[bytes]) -> None:
     """A cell that is merged down over several rows holds for each, but is stored in the first alone."""
     for left, top, _, bottom in (range_boundaries(each.decode()) for each in ranges):
         for row in rows[top:bottom] if left <= len(rows[0]) else ():
-            row[left - 1] = rows[top - 1][left - 1]
+            if any(each is not None for each in row):  # a row that only makes the one above taller is no second one
+                row[left - 1] = rows[top - 1][left - 1]
 
 
 def _texts(column: tuple[Any, ...]) -> list[str]:
@@ -75,6 +80,6 @@ def _texts(column: tuple[Any, ...]) -> list[str]:
             return str(value.date())
         if isinstance(value, float) and value.is_integer():
             return str(int(value))
-        return "" if value is None else str(value)
+        return "" if value is None else str(value).replace("_x000D_", "")  # how Excel stores a carriage return
 
     return list(map(text, column))

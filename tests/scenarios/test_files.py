@@ -78,6 +78,10 @@ def test_a_comma_that_may_be_either_is_not_guessed(tmp_path):
         ("data.csv", "y,y\n1,2\n", "2 columns are named 'y'"),
         ("data.csv", "PK\x03\x04\x14\x00\x00", "binary"),
         ("data.parquet", PLAIN, "cannot be read as .parquet"),
+        ("data.csv", "d y\n1 2\n", "each row is one cell"),
+        ("data.csv", '"d,y"\n"1,2"\n', "no quotes around a whole row"),
+        ("data.csv", "d,y,x\n1,a\nb,c\n2,3\n", "row 2 has 2 cells"),
+        ("data.xlsx", PLAIN, "the ending of its real format"),
         ("data.sav", PLAIN, "save it as .csv"),
         ("data.csv", PLAIN.replace("Köln", "Köln\0"), "line 3 has a NUL"),
         ("data.csv", PLAIN.replace("Köln", '"Köln'), "row 3 has a quote that does not close"),
@@ -101,6 +105,7 @@ def seen_by_a_script(folder, content):
 
 
 GAPS = (".", "n/a", "N/A", "nan", "NULL", "None", "#N/A", "#DIV/0!", "<NA>", "\\N", "?", "..", ".a", "missing")
+GAPS += ("#WERT!", "#VALEUR!", "#¡DIV/0!", "#N/D")
 TYPED = {
     **{f"{mark} for a gap": PLAIN.replace("0,\n", f"0,{mark}\n") for mark in GAPS},
     "Windows-1252 with semicolons": PLAIN.replace(",", ";").replace(".", ",").encode("cp1252"),
@@ -115,6 +120,11 @@ TYPED = {
     "a title of two cells": "Exported,2024-01-31,\n" + PLAIN,
     "empty rows within": PLAIN.replace("\n", "\n\n,,\n"),
     "notes below": PLAIN + "\nSource: the census, 2020\n* provisional\n",
+    "a title with more cells than the table": "Towns, by size, and pay, in full\n" + PLAIN,
+    "comments with commas": "# by Ann, Bo, Cy\n# on Monday\n" + PLAIN,
+    "an underlined header": PLAIN.replace("y\n", "y\n---,---,---\n", 1),
+    "rows of Windows-1252 below UTF-8": PLAIN.encode().replace("ö".encode(), b"\xf6"),
+    "the same below a mark": PLAIN.encode("cp1252").join([b"\xef\xbb\xbf", b""]),
     "an empty first column": "".join(f",{line}\n" for line in PLAIN.splitlines()),
     "a currency": PLAIN.replace("1234.5", '"$1,234.5"').replace("-0.25", "-$0.25"),
     "Swiss thousands": PLAIN.replace("1234.5", "1'234.5"),
@@ -130,6 +140,7 @@ def test_a_script_gets_the_clean_file_however_it_was_typed(tmp_path, form):
     ("content", "plain"),
     [
         ("a, in m;b, in kg\n1,5;2,5\n", '"a, in m","b, in kg"\n1.5,2.5\n'),
+        ("a;b\n,5;-,25\n", "a,b\n.5,-.25\n"),
         ("a;b\n1,234;1\n", "a,b\n1.234,1\n"),
         ("a;b\n1.234;1.234,5\n", "a,b\n1234,1234.5\n"),
         ("a;b\n1.234;0.5\n", "a,b\n1.234,0.5\n"),
@@ -228,3 +239,19 @@ def test_a_huge_file_a_huge_archive_and_a_pipe_are_refused_unread(tmp_path, monk
     for name, message in {"big.csv": "larger than the 1 MB", "big.csv.gz": "unpacks", "pipe.csv": "device"}.items():
         with pytest.raises(InputError, match=message):
             read_table(tmp_path / name)
+
+
+def test_a_row_that_is_merged_to_twice_its_height_counts_once(tmp_path):
+    rows = [["d", "y"], [1, 2], [], [0, 3]]
+    assert read_table(workbook(tmp_path, rows, "A2:A3")).csv == b"d,y\n1,2\n0,3\n"
+
+
+@pytest.mark.parametrize(("cell", "read"), [("1,234", '"1,234"'), ("1,234.5", "1234.5"), ("2_x000D_", "2")])
+def test_text_among_stored_numbers_is_a_number_only_if_it_is_plain_which(tmp_path, cell, read):
+    assert read_table(workbook(tmp_path, [["d", "y"], [1, 0.5], [0, cell]])).csv.decode() == f"d,y\n1,0.5\n0,{read}\n"
+
+
+def test_a_workbook_with_a_password_is_named(tmp_path):
+    (tmp_path / "data.xlsx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(99))
+    with pytest.raises(InputError, match="password"):
+        read_table(tmp_path / "data.xlsx")

@@ -88,3 +88,9 @@ def test_a_fault_is_named_and_nothing_is_written(tmp_path, arguments, message):
     result = invoke("task", "new", *arguments)
     assert result.exit_code == 2 and message in said(result)
     assert [path.name for path in tmp_path.iterdir()] == ["trial.csv"]
+
+
+@pytest.mark.parametrize("other", ["BERN", "Bern.", "\uff22ern"])
+def test_labels_that_look_like_one_are_pointed_out(other):
+    FRAME.assign(town=["Bern", other] * 100).to_csv("trial.csv", index=False)
+    assert f"In 'town', 'Bern' and {other!r} count as two groups" in said(invoke("task", "new", "trial.csv"))

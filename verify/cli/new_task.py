@@ -13,6 +13,7 @@ from causalverify.references import DesignError
 from causalverify.references.methods import STRATEGIES, method_named
 from causalverify.references.sample import blame
 from causalverify.scenarios.catalogue import find_tasks
+from causalverify.scenarios.doubts import alike_labels
 from causalverify.scenarios.files import ending_of, read_table
 from causalverify.scenarios.paths import is_stray, on_disk
 from causalverify.scenarios.scaffold import open_keys, scaffold_text
@@ -57,6 +58,10 @@ def run_new(
         raise InputError(f"an option is not valid UTF-8; leave it out, and write it into {FILE_NAME}") from None
     _create(folder, text, {story["data"]: source}, calibrate=False)
     _say(f"Wrote {folder / FILE_NAME}, for {len(table.data):,} rows and {len(table.data.columns):,} columns.")
+    for name in (name for name in table.data.columns if name not in table.data.numeric):
+        if pair := alike_labels(table.data.frame[name]):
+            found = f"In {name!r}, {pair[0]!r:.60} and {pair[1]!r:.60} count as two groups"
+            _say(f"{found}. If they are one, spell them alike in {folder / story['data']}.", "yellow")
     if folder.name in find_tasks():
         _say(f"With --tasks it takes the place of the shipped task {folder.name}.", "yellow")
     if left:
