@@ -32,6 +32,9 @@ TYPED = {
     "Python's None beside a comment": CLEAN.replace("null", "None // unweighted"),
     "single quotes": CLEAN.replace('"', "'"),
     "curly quotes": CLEAN.replace('"iv"', "\u201civ\u201d"),
+    "single curly quotes": CLEAN.replace('"method"', "\u2018method\u2019"),
+    "German quotes": CLEAN.replace('"method"', "\u201emethod\u201c"),
+    "invisible spaces": CLEAN.replace("\n", "\u200b\n"),
     "bare keys": CLEAN.replace('"method"', "method"),
     "no-break spaces": CLEAN.replace(" ", "\xa0"),
     "encoded twice": json.dumps(CLEAN),
@@ -171,3 +174,13 @@ def test_a_design_in_another_case_is_read_and_kept_with_the_run(tmp_path):
 def test_folders_nested_beyond_any_use_are_refused(tmp_path):
     with pytest.raises(InputError, match="more than 50 folders deep"):
         discover(write_files(tmp_path, {"a/" * 60 + "t.md": CODE}), ["t"])
+
+
+@pytest.mark.parametrize("fence", ["```\xa0", "\xa0```", "\u200b```"])
+def test_a_reply_from_a_web_page_keeps_its_fences_and_its_confidence(fence):
+    found = read_reply(reply_with(CLEAN).replace("```", fence) + "Confidence:\xa080\u202f%")
+    assert (found.script, found.declaration.design, found.cut_off, found.confidence) == (CODE, DESIGN, False, 0.8)
+
+
+def test_a_nul_in_a_reply_is_named_with_its_line(tmp_path):
+    assert "line 3 has a NUL" in only_workflow(tmp_path, {"t.md": CODE + "\0"}).fault

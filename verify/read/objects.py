@@ -11,16 +11,18 @@ from typing import Any
 import json5
 
 from causalverify.references.parsing import python_parser
+from causalverify.references.syntax import plain_text
 
 Object = dict[str, Any]
 
 _COMMENT = r"(?://|#)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 _TEXT = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|\u201c[^\u201c\u201d"\n]*+\u201d"""
-_START = re.compile(r"""\{\s*+(?:["'\u201c#]|/[/*]|\w++\s*+:)""")
+_START = re.compile(r"""\{[\s\u200b\u2060\ufeff]*+(?:["'\u201c\u201e\u2018#]|/[/*]|\w++\s*+:)""")
 _TOKEN = re.compile(rf"[{{}}]|{_TEXT}|{_COMMENT}")
 _WORD = re.compile(rf"{_TEXT}|(?P<comment>{_COMMENT})|(?P<word>-?\b(?i:true|false|null|none|nan|inf)\b)(?!\s*:)")
 _IN_JSON = {"true": "true", "false": "false", "none": "null"}
 _IN_PYTHON = {"true": "True", "false": "False", "none": "None"}
+_QUOTES = str.maketrans("\u2018\u2019\u201e", "''\"")
 _COMMENTED_OUT = re.compile(r"[ \t]{0,80}(//|/\*)[ \t]{0,80}")
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int)\d*\(([^()]*)\)")
 # The lenient parsers are slow, so they get a budget.
@@ -95,7 +97,9 @@ def _leniently(span: str) -> Object | None:
     # Python's printed dictionaries are the commonest, and that parser is the quickest. It runs no code.
     span = _NUMPY_SCALAR.sub(r"\1", span)
     straight = re.sub("[\u201c\u201d]", '"', span)
-    for parse, text in ((ast.literal_eval, _respelt(span, _IN_PYTHON)), (json5.loads, _respelt(straight, _IN_JSON))):
+    retyped = plain_text(straight).translate(_QUOTES)  # last, since within a text these marks may be meant
+    attempts = [(json5.loads, _respelt(each, _IN_JSON)) for each in dict.fromkeys((straight, retyped))]
+    for parse, text in ((ast.literal_eval, _respelt(span, _IN_PYTHON)), *attempts):
         try:
             with python_parser():
                 found = parse(text)

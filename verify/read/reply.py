@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
+from causalverify.references.syntax import plain_text
 from causalverify.verify.read.declaration import Declaration, declaration_in
 from causalverify.verify.read.direction import direction_in
 from causalverify.verify.read.notebook import without_magics
@@ -17,6 +18,8 @@ from causalverify.verify.verdict import Direction
 _LANGUAGES = {"python": r"i?py(thon)?[\d.]*", "r": r"r|rscript|rlang|splus"}
 _THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.DOTALL | re.IGNORECASE)
 _OPENING = re.compile(r"(?P<indent>[ \t]*)(?P<mark>`{3,}|~{3,})[ \t]*[\w{.][^`]*")
+# Pasted from a web page, it may have no-break or invisible spaces.
+_FENCE_LINE = re.compile(r"^(?:[^\S\n]|[\u200b\u2060\ufeff])*+(?:```|~~~).*", re.MULTILINE)
 # Markdown would read these as prose, but no reader would.
 _GLUED_OPENING = re.compile(r"^([^`\n]*[^`\s>*+.)-]|[^`\n]*[a-z][.)]) *(```(?:python3?|py|r|json))[ \t]*$", re.M | re.I)
 # Sample output under the language's label. No R code starts so.
@@ -57,6 +60,7 @@ class _Fence:
 
 def read_reply(text: str) -> Reply:
     text = re.sub(r"\r\n?", "\n", text)
+    text = _FENCE_LINE.sub(lambda line: plain_text(line[0]), text)
     text = _unwrapped(_GLUED_OPENING.sub(r"\1\n\2", _THINKING.sub("", text)))
     fences = _fences(text)
     sizes = {name: sum(len(fence.text) for fence in fences if fence.language == name) for name in _LANGUAGES}
@@ -77,7 +81,7 @@ def read_reply(text: str) -> Reply:
 
 def _confidence(prose: str) -> float | None:
     """The last line of prose such as `Confidence: 0.8` or `**Confidence:** 80%`."""
-    found = _CONFIDENCE.findall(prose)
+    found = _CONFIDENCE.findall(plain_text(prose))
     chance = float(found[-1][0].replace(",", ".")) / (100 if found[-1][1] else 1) if found else None
     return chance if chance is not None and chance <= 1 else None
 

@@ -111,7 +111,10 @@ def _text(path: Path) -> str:
     text = decode(raw).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").rstrip("\x1a")
     if not text.strip():
         raise InputError("the file is empty")
-    if "\0" in text or len(re.findall("[\x01-\x08\x0e-\x1a\ufffd]", text)) > len(text) / 50:
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise InputError(f"the file is binary, not text, since line {line} has a NUL character")
+    if len(re.findall("[\x01-\x08\x0e-\x1a\ufffd]", text)) > len(text) / 50:
         raise InputError("the file is binary, not text")
     return text.encode(errors="replace").decode()
 
