@@ -4,7 +4,7 @@ import gzip
 import json
 
 import pytest
-from made_sources import as_csv, as_lines, contents, imported, notes
+from made_sources import as_csv, as_lines, contents, imported, notes, question, write_causcibench
 from support import (
     EXPERIMENT,
     PAIR,
@@ -19,7 +19,9 @@ from support import (
     write_task,
 )
 
+from causalverify.scenarios.task import load_task
 from causalverify.scenarios.twins.prompts import shown
+from causalverify.verify.importers import sources
 from causalverify.verify.read.discovery import discover
 from causalverify.verify.read.protocol import declared_in
 
@@ -41,6 +43,9 @@ SAVED = {
     "nested.jsonl": as_lines(NESTED),
     "list.json": json.dumps(ROWS, indent=1),
     "indented.jsonl": "\n".join(json.dumps(row, indent=1) for row in ROWS),
+    "commented.json": "// Monday's\n" + json.dumps(ROWS, indent=1).replace("\n }", ", /* } */\n }"),
+    "fenced.jsonl": f"```json\n{as_lines(ROWS)}```",
+    "two cases.jsonl": as_lines([ROWS[0], {key.title(): value for key, value in ROWS[1].items()}]),
     "packed.jsonl.gz": gzip.compress(as_lines(ROWS).encode()),
 }
 
@@ -139,6 +144,35 @@ def test_only_an_end_that_was_not_the_models_doing_is_excused(tmp_path):
     assert found == {"whole": True, "cut": None, "down": None, "silent": False}
 
 
+@pytest.mark.parametrize("count", ["1,200", "1.200", "1\xa0200"])
+def test_a_count_may_have_its_digits_grouped(count, tmp_path):
+    import_rows(tmp_path, [ROWS[0] | {"output_tokens": count}])
+    (record,) = (tmp_path / "out/workflows").rglob("*.json")
+    assert json.loads(record.read_text())["output_tokens"] == 1200
+
+
+@pytest.mark.parametrize("name", ["big.jsonl", "big.jsonl.gz"])
+def test_a_source_beyond_the_limit_is_refused(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "LARGEST_MB", 1)
+    write_files(tmp_path, {"big.jsonl": b" " * 2**21, "big.jsonl.gz": gzip.compress(b" " * 2**21)})
+    assert "more than the 1 MB" in " ".join(
+        invoke("import", "jsonl", tmp_path / name, "--out", tmp_path).output.split()
+    )
+
+
+def test_a_benchmark_is_the_same_however_its_json_was_typed(tmp_path):
+    asked = question(effect=2.5, query="See http://a.b/#c, ]")
+    imported("causcibench", write_causcibench(tmp_path / "source", [asked]), tmp_path / "clean")
+    asked |= {"effect": "2,5", "dataset_path": "data/Real_Data/My Survey.CSV"}
+    typed = json.dumps({key.title(): value for key, value in asked.items()})
+    write_files(tmp_path / "source", {"data/json/real_data.json": f"// ours\n[{typed},]"})
+    imported("causcibench", tmp_path / "source", tmp_path / "typed")
+    (clean,), (typed,) = ((tmp_path / name).rglob("task.toml") for name in ("clean", "typed"))
+    assert load_task(typed.parent).spec.model_dump(exclude={"data_path"}) == load_task(clean.parent).spec.model_dump(
+        exclude={"data_path"}
+    )
+
+
 def _log(folder, task, outputs, **options):
     import inspect_ai
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
@@ -174,6 +208,18 @@ def test_a_log_gives_each_epoch_with_its_end(inspect_ai, tmp_path):
     assert report["replies"] == {"complete": 2, "cut_off": 2, "provider_error": 2}
     assert list(notes(report, "skipped")) == ["broken.eval"]
     assert imported("inspect", logs, tmp_path / "out")["new_replies"] == 0
+
+
+def test_a_log_may_have_been_saved_again_by_an_editor(inspect_ai, tmp_path):
+    from inspect_ai.dataset import Sample
+
+    (file,) = _log(tmp_path, inspect_ai.Task([Sample("q", id=TASK)]), {"q": (TEXT,)}, log_format="json").glob("*.json")
+    text = file.read_text(encoding="utf-8")
+    files = {"Run.JSON": f"// ours\r\n{text}".encode("utf-16"), ".ipynb_checkpoints/run.json": "{"}
+    files["edited.json"] = text.replace('"success"', '"done"')
+    report = imported("inspect", write_files(tmp_path / "logs", files), tmp_path / "out")
+    assert replies_in(tmp_path / "out") == {f"mockllm/model/{TASK}.md": TEXT}
+    assert list(notes(report, "skipped")) == ["edited.json"] and "status" in notes(report, "skipped")["edited.json"]
 
 
 def test_a_pairs_design_stays_committed(inspect_ai, tmp_path):

@@ -1,14 +1,18 @@
 """Replies from the logs of Inspect AI, through its own reader."""
 
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
+
+from causalverify.scenarios.paths import is_stray
 from causalverify.verify.extras import require
 from causalverify.verify.importers.replies import Reply, Turn, turn
 from causalverify.verify.importers.report import Log
 from causalverify.verify.importers.request import Contents, Request
-from causalverify.verify.importers.sources import words
+from causalverify.verify.importers.sources import check_size, text_of, without_slips, words
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
 if TYPE_CHECKING:
@@ -32,24 +36,42 @@ def read(request: Request, log: Log) -> Contents:
 
 
 def _logs(source: Path, log: Log) -> Iterator["EvalLog"]:
-    from inspect_ai.log import read_eval_log
-
     within = (
-        file for file in source.rglob("[!.]*") if file.suffix in (".eval", ".json") and file.name not in _NOT_LOGS
+        file
+        for file in source.rglob("*")
+        if file.suffix.lower() in (".eval", ".json") and file.name.lower() not in _NOT_LOGS
+        if not any(map(is_stray, file.relative_to(source).parts))
     )
     for file in sorted(within) if source.is_dir() else [source]:
         try:
-            # A path that is not absolute could be taken for an address.
-            run = read_eval_log(file.resolve(), resolve_attachments=True)
+            run = _log_in(file)
         except Exception as error:  # zip, JSON and pydantic have errors of their own
-            cause = str(error).strip().partition("\n")[0]
-            log.skip(file.name, f"it is not a log that Inspect can read ({cause})")
+            log.skip(file.name, f"it is not a log that Inspect can read ({_cause(error)})")
             continue
         if not run.samples:
             log.skip(file.name, "it holds no samples; run the task again without --no-log-samples")
         elif run.status != "success":
             log.flag(file.name, f"the run's status is {run.status}, so samples may be missing")
         yield run
+
+
+def _log_in(file: Path) -> "EvalLog":
+    from inspect_ai.log import read_eval_log
+
+    check_size(file.stat().st_size)
+    if file.suffix.lower() != ".json":
+        # A path that is not absolute could be taken for an address.
+        return read_eval_log(file.resolve(), resolve_attachments=True, format="eval")
+    with tempfile.TemporaryDirectory() as folder:  # Inspect reads only plain JSON in UTF-8
+        (plain := Path(folder, "log.json")).write_text(without_slips(text_of(file)), encoding="utf-8")
+        return read_eval_log(plain, resolve_attachments=True)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):  # its first line only counts the errors
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"[:300]
+    return str(error).strip().partition("\n")[0]
 
 
 def _reply(run: "EvalLog", sample: "EvalSample", model: str | None) -> Reply:

@@ -13,6 +13,7 @@ from causalverify.verify.verdict import OWN_DESIGN
 
 _CUT_OFF = re.compile(r"length|max_?(\w+_)?tokens|context_window|token_limit")
 _FILTERED = re.compile(r"filter|safety|recitation|blocklist|prohibited|refusal|guardrail")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'\s]\d{3})+")
 _LONGEST_ERROR = 300
 
 
@@ -52,7 +53,7 @@ def turn(model: str, text: str | None, *, prompt: str = "", error: object = None
         "error": (problem or "the source holds no text") if text is None else None,
         "reply_sha256": None if text is None else text_digest(text),
         "asked": _time(facts.get("asked")),
-        **{key: whole(facts.get(key)) for key in ("input_tokens", "output_tokens", "max_tokens")},
+        **{key: _count(facts.get(key)) for key in ("input_tokens", "output_tokens", "max_tokens")},
     }
     return Turn(Imported.model_validate(record), text, prompt.encode(errors="replace").decode())
 
@@ -60,6 +61,12 @@ def turn(model: str, text: str | None, *, prompt: str = "", error: object = None
 def whole(value: object) -> int | None:
     found = number(value)
     return int(found) if found is not None and found.is_integer() and 0 <= found < 1e12 else None
+
+
+def _count(value: object) -> int | None:
+    """A sheet may group its digits, and no count has decimals."""
+    is_grouped = isinstance(value, str) and _GROUPED.fullmatch(value.strip())
+    return whole(re.sub(r"\D", "", str(value)) if is_grouped else value)
 
 
 def _status(text: str | None, stop: str, error: str) -> str:

@@ -4,17 +4,19 @@ import csv
 import gzip
 import io
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
 from causalverify import InputError
+from causalverify.scenarios.paths import MEGABYTE, is_stray
 from causalverify.scenarios.text import decode
 from causalverify.verify.importers.replies import Reply, turn, whole
 from causalverify.verify.importers.report import Log
 from causalverify.verify.importers.request import Columns, Contents, Request
-from causalverify.verify.importers.sources import bytes_of, json_of, words
+from causalverify.verify.importers.sources import bytes_of, check_size, json_of, without_slips, words
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
 Row = dict[str, Any]
@@ -37,6 +39,7 @@ _ARMS = {"": OWN_DESIGN, "own": OWN_DESIGN, "reference": REFERENCE_DESIGN}
 _NO_ERROR = ("false", "none", "null", "no", "0", "na", "n/a", "nan", "-")
 _ENDINGS = {"jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv", ".tsv")}
 _DELIMITERS = ",;\t|"
+_NO_RECORD = r"(?:#|//|```).*"
 _ROWS_ABOVE = 20
 _FULL_CELL = 32767  # characters, at which Excel cuts text off
 _LARGEST_CELL = 2**31 - 1
@@ -69,30 +72,38 @@ def read(request: Request, log: Log) -> Contents:
 
 
 def _files(source: Path, kind: str) -> list[Path]:
-    files = sorted(source.glob("[!.]*")) if source.is_dir() else [source]
+    files = sorted(file for file in source.glob("*") if not is_stray(file.name)) if source.is_dir() else [source]
     return [file for file in files if file == source or file.name.lower().removesuffix(".gz").endswith(_ENDINGS[kind])]
 
 
 def _text(file: Path) -> str:
-    raw = bytes_of(file)
-    try:
-        raw = gzip.decompress(raw) if file.suffix.lower() == ".gz" else raw
-    except Exception as error:  # gzip and zlib have errors of their own
-        raise InputError(f"it cannot be unpacked ({error}); save it again") from None
+    raw = _unzipped(bytes_of(file)) if file.suffix.lower() == ".gz" else bytes_of(file)
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")):
         raise InputError("it is a workbook or an archive, not text; save it as CSV or JSON Lines")
     return decode(raw).lstrip("\ufeff").rstrip("\x1a")
 
 
+def _unzipped(raw: bytes) -> bytes:
+    """Measured first, so that too large a file is never held."""
+    try:
+        with gzip.open(io.BytesIO(raw)) as file:
+            while file.read(MEGABYTE):
+                check_size(file.tell())
+        return gzip.decompress(raw)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"it cannot be unpacked ({error}); save it again") from None
+
+
 def _json_rows(text: str, file: Path, log: Log) -> Iterator[tuple[str, Row]]:
     """One list of records is read too. Only \\n ends a line: a response may hold any other break."""
-    if re.match(r"\s*\{ *\n", text):  # indented records, as jq prints them
-        text = "[" + re.sub(r"^\}(?=\s*\{)", "},", text, flags=re.MULTILINE) + "]"
-    is_list = text.lstrip().startswith("[")
+    body = re.sub(rf"\A(?:\s|{_NO_RECORD})*+", "", text)
+    is_list = body.startswith("[")
+    if re.match(r"\{ *\n", body):  # indented records, as jq prints them
+        text, is_list = "[" + re.sub(r"^\}(?=\s*\{)", "},", without_slips(text), flags=re.MULTILINE) + "]", True
     for position, item in enumerate(json_of(text) if is_list else text.split("\n"), start=1):
         place = f"{file.name}, {'record' if is_list else 'line'} {position}"
         try:
-            if is_list or (item.strip() and not item.lstrip().startswith(("#", "//"))):
+            if is_list or (item.strip() and not re.match(_NO_RECORD, item.lstrip())):
                 yield place, _flat(item if is_list else _record_in(item))
         except InputError as error:
             log.skip(place, error)
@@ -100,8 +111,7 @@ def _json_rows(text: str, file: Path, log: Log) -> Iterator[tuple[str, Row]]:
 
 def _record_in(line: str) -> object:
     """A line that was typed or pasted may have a comma too many."""
-    line = line.lstrip("\ufeff").rstrip().removesuffix(",")
-    return json_of(re.sub(r",\s*\}$", "}", line))
+    return json_of(line.lstrip("\ufeff").rstrip().removesuffix(","))
 
 
 def _flat(record: object, depth: int = 4) -> Row:
