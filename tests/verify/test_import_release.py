@@ -9,6 +9,7 @@ import pytest
 import statsmodels.formula.api as smf
 from made_sources import DATA, SCENARIOS, contents, imported, notes, write_release
 from parts import need
+from rdrobust import rdrobust
 from support import block, invoke, verdicts, write_files
 
 from causalverify.scenarios.task import load_task
@@ -145,6 +146,41 @@ def test_the_usual_right_analyses_pass_and_wrong_ones_fail(name, out, judge):
     task, analysis = (RIGHT | WRONG)[name]
     recovery = judge(out / "tasks" / task, analysis).recovery
     assert recovery.passed is (name in RIGHT), recovery.reason
+
+
+def _on_top(frame):
+    return _ols("y ~ treat_x_post + I(treated * (period >= 3)) + C(unit_id) + C(period)", "treat_x_post")(frame)
+
+
+def _bias_corrected_nearby(frame):
+    near = frame[frame.near_cutoff == 1]
+    found = rdrobust(near.y, near.running_var, c=0.5)
+    return found.coef.loc["Robust"].item(), found.se.loc["Robust"].item()
+
+
+def test_rdrobust_may_choose_its_bandwidth_on_the_flagged_rows(out, judge):
+    recovery = judge(out / "tasks" / "s04", _bias_corrected_nearby).recovery
+    assert recovery.passed and "equals the alternative \"rdrobust's defaults near" in recovery.reason
+
+
+_PANEL = {"method": "did", "outcome": "y", "treatment": "treat_x_post"}
+
+
+@pytest.mark.parametrize(("extra", "is_right"), [(["period", "unit_id"], True), (["y"], False)])
+def test_a_two_by_two_may_add_a_line_in_either_index(extra, is_right, out, judge):
+    analysis = _ols("y ~ treated * post + period + unit_id", "treated:post")
+    verdict = judge(out / "tasks" / "s01", analysis, _PANEL | {"covariates": ["treated", "post", *extra]})
+    assert verdict.design.passed is is_right, verdict.design.reason
+
+
+def test_a_term_for_an_announcement_is_right_only_where_the_story_has_one(tmp_path, out, judge):
+    source = write_release(tmp_path / "release", only=["s01"])
+    file = source / SCENARIOS / "s01.json"
+    file.write_text(file.read_text().replace("Sixty shops", "Sixty shops, warned in period 3,"))
+    imported("causalverify", source, tmp_path / "out")
+    design = _PANEL | {"unit": "unit_id", "time": "period", "covariates": ["I(treated * (period >= 3))"]}
+    warned, unwarned = (judge(root / "tasks" / "s01", _on_top, design) for root in (tmp_path / "out", out))
+    assert (warned.design.passed, warned.recovery.passed, unwarned.design.passed) == (True, True, False)
 
 
 def test_the_public_copy_has_no_data_and_says_so(tmp_path):

@@ -36,7 +36,7 @@ Window = tuple[int, int]
 def key_of(family: str, data: Data, story: str) -> Keys:
     match family:
         case "DID":
-            return _two_groups(other_starts(data, story))
+            return _two_groups(other_starts(data, story), _start(data))
         case "IV":
             return _instrument(data)
         case "RDD":
@@ -51,12 +51,16 @@ def _other(name: str, design: Keys | None = None, **conventions: object) -> Keys
 def other_starts(data: Data, story: str) -> list[int]:
     """Periods that a story names and in which its data start no treatment. A script may follow either."""
     periods = data.numbers("period")
-    start = periods[data.numbers("treat_x_post") == 1].min(initial=np.inf)
     named = sorted({int(each) for each in _NAMED_PERIOD.findall(story)})
-    return [each for each in named if periods.min() < each <= periods.max() and each != start]
+    return [each for each in named if periods.min() < each <= periods.max() and each != _start(data)]
 
 
-def _two_groups(starts: list[int]) -> Keys:
+def _start(data: Data) -> int:
+    periods = data.numbers("period")
+    return int(np.nanmin(periods[data.numbers("treat_x_post") == 1], initial=np.nanmax(periods, initial=0) + 1))
+
+
+def _two_groups(starts: list[int], treated_from: int) -> Keys:
     design = {"method": "did", "outcome": "y", "treatment": "treat_x_post", "unit": "unit_id", "time": "period"}
     forms: dict[str, Keys] = {
         "two-way effects": {},
@@ -68,6 +72,7 @@ def _two_groups(starts: list[int]) -> Keys:
         after, name = f"I(period >= {start})", f"from period {start}, as its story says"
         forms[name] = {"treatment": f"treated * (period >= {start})"}
         forms[f"2x2 {name}"] = forms["2x2"] | forms[name] | {"covariates": ["treated", after]}
+    forms.update(_anticipations(starts, treated_from))
     others = [
         *(_other(name, form) for name, form in forms.items() if form),
         *(_other(f"{name}, robust errors", form, vcov="HC1") for name, form in forms.items()),
@@ -75,7 +80,22 @@ def _two_groups(starts: list[int]) -> Keys:
         _other("two-way effects, clustered by unit and period", {"cluster": ["unit_id", "period"]}),
         _other("changes since the last untreated period", {"method": "staggered_did"}),
     ]
-    return {"design": design, "conventions": {"vcov": "iid"}, "alternatives": others}
+    # In a balanced panel, a straight line in either index leaves the estimate as it is.
+    allow = {"covariates": ["period", "unit_id"]}
+    return {"design": design, "conventions": {"vcov": "iid"}, "alternatives": others, "allow": allow}
+
+
+def _anticipations(starts: list[int], start: int) -> Iterator[tuple[str, Keys]]:
+    """A story may name an announcement before the start. The periods between are then no clean baseline."""
+    for told, begun in itertools.combinations(sorted({*starts, start}), 2):
+        if told == start:
+            continue
+        form: Keys = {} if begun == start else {"treatment": f"treated * (period >= {begun})"}
+        name = f"from period {begun}, announced in {told}"
+        between = f"I(treated * (period >= {told}) * (period < {begun}))"
+        yield f"{name}, against the periods before that", form | {"covariates": [between]}
+        yield f"{name}, on top of the announcement", form | {"covariates": [f"I(treated * (period >= {told}))"]}
+        yield f"{name}, without the periods between", form | {"sample": f"(period < {told}) | (period >= {begun})"}
 
 
 def _instrument(data: Data) -> Keys:
@@ -99,6 +119,10 @@ def _threshold(data: Data) -> Keys:
         ),
         _other("quadratic on all the data", usual, bandwidth=whole, order=2, vcov="HC1"),
     ]
+    if "near_cutoff" in data.columns:
+        # On fewer rows it chooses a narrower bandwidth.
+        near = usual | {"sample": "near_cutoff == 1"}
+        others.append(_other("rdrobust's defaults near the cutoff", near, estimator="local_polynomial"))
     conventions = {"kernel": "uniform", "bandwidth": window, "vcov": "HC3"}
     return {"design": design | rounded, "conventions": conventions, "alternatives": others}
 
