@@ -52,6 +52,9 @@ OVER_TIME = {
     "setting": "print('DiD estimate, window 0.8'); print(fit().summary())",
     "points": "m = fit(); print(f'Effect: {m.params.d:.3f} percentage points (SE {m.bse.d:.3f})')\n"
     "say('  from period 1', fit(rows=f[f.t > 0]))",
+    "singled-out": "f['p4'] = f.d * (f.t > 3); f['p3'] = f.d * (f.t == 3)\n"
+    "m = fit('y ~ p3 + p4 + C(g) + C(t)'); print(m.summary()); print(m.params.p4, m.bse.p4)",
+    "mean-sem": "print(f.y.agg(['mean', 'sem', 'count']))",
     "missed": "say('Naive estimate', fit('y ~ d'))\nfit()",
     "by-hand": "w = f.pivot(index='g', columns='t', values='y')\n"
     "change = w[[3, 4, 5]].mean(axis=1) - w[[0, 1, 2]].mean(axis=1)\n"
@@ -65,6 +68,8 @@ INSTRUMENTED = {
     "print(IV2SLS.from_formula('w ~ 1 + x + [s ~ z]', f).fit())",
     "two-step": "f['hat'] = smf.ols('s ~ z + x', f).fit().fittedvalues\n"
     "print(smf.ols('w ~ hat + x', f).fit(cov_type='HC1').summary())",
+    "unprinted": "from linearmodels import IV2SLS\nIV2SLS.from_formula('w ~ 1 + x + [s ~ z]', f).fit()\n"
+    "print(smf.ols('w ~ s + x', f).fit().summary())",
     "ols": "print(smf.ols('w ~ s + x', f).fit(cov_type='HC1').summary())",
 }
 IN_R = {
@@ -173,8 +178,16 @@ def test_estimates_that_stand_level_are_listed_and_not_held_against_the_model(ju
     assert first["estimate"] == pytest.approx(reference["estimate"]) and "period 1" in second["line"]
 
 
-def test_a_check_is_not_taken_for_a_result_that_was_never_printed(judged):
-    assert judged["missed"]["extraction"]["status"] == "ambiguous"
+@pytest.mark.parametrize("name", ["missed", "unprinted/iv"])
+def test_a_check_is_not_taken_for_a_result_that_was_never_printed(judged, name):
+    assert judged[name]["extraction"]["status"] == "ambiguous"
+
+
+def test_a_number_that_is_singled_out_needs_no_label(judged, frame):
+    late = smf.ols("y ~ I(d * (t == 3)) + I(d * (t > 3)) + C(g) + C(t)", frame).fit().params["I(d * (t > 3))"]
+    assert judged["singled-out"]["recovery"]["estimate"] == pytest.approx(late)
+    mean = judged["mean-sem"]["recovery"]
+    assert (mean["estimate"], mean["se"]) == pytest.approx((frame.y.mean(), frame.y.sem()), abs=1e-6)
 
 
 def test_a_known_slip_shows_the_method_of_a_script_with_no_fit(judged):
@@ -184,9 +197,21 @@ def test_a_known_slip_shows_the_method_of_a_script_with_no_fit(judged):
 
 
 def test_a_design_that_was_never_asked_for_and_cannot_be_read_is_left_out(run):
-    found = verdicts(run("unasked", {f"{name}/unasked.py": PYTHON + OVER_TIME[name] for name in ("by-hand", "caught")}))
+    found = verdicts(
+        run(
+            "unasked",
+            {f"{name}/unasked.py": PYTHON + OVER_TIME[name] for name in ("by-hand", "caught")}
+            | {"mute/unasked.md": "I cannot say."},
+        )
+    )
     assert found["by-hand/unasked.py"]["design"]["cause"] == "not_applicable"
-    assert found["caught/unasked.py"]["design"]["cause"] == "undeclared"
+    assert passes(found["caught/unasked.py"]) == [None, None, False, False]
+    assert found["mute/unasked.md"]["design"]["cause"] == "undeclared"
+
+
+def test_a_design_file_that_cannot_be_read_is_named(run):
+    files = {"m/panel.py": PYTHON + OVER_TIME["reported"], "m/panel.design.json": '{"method": '}
+    assert "design.json beside it was not read" in verdicts(run("broken", files))["m/panel.py"]["design"]["reason"]
 
 
 def test_a_window_is_no_sample_and_a_propensity_model_shows_its_controls(run):
@@ -266,6 +291,11 @@ def test_a_record_that_a_script_has_written_to_is_read_where_it_can_be():
     sound = {"kind": "linear", "names": ["d"], "estimates": [1.0]}
     lines = [b"\xff", b"[" * 100_000, json.dumps(sound | {"ses": [1, 2]}).encode(), json.dumps(sound).encode()]
     assert [fit.estimates for fit in read_record(b"\n".join(lines))] == [(1.0,)]
+
+
+def test_a_number_may_have_been_rounded_twice():
+    (number,) = Output("-0.0935*").values[0]
+    assert number.rounds_from(-0.093448) and not number.rounds_from(-0.09344)
 
 
 def test_a_number_is_read_however_it_is_printed():

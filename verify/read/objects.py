@@ -5,7 +5,7 @@ import contextlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import json5
@@ -98,8 +98,9 @@ def _leniently(span: str) -> Object | None:
     span = _NUMPY_SCALAR.sub(r"\1", span)
     straight = re.sub("[\u201c\u201d]", '"', span)
     retyped = plain_text(straight).translate(_QUOTES)  # last, since within a text these marks may be meant
-    attempts = [(json5.loads, _respelt(each, _IN_JSON)) for each in dict.fromkeys((straight, retyped))]
-    for parse, text in ((ast.literal_eval, _respelt(span, _IN_PYTHON)), *attempts):
+    attempts: list[tuple[Callable[[str], object], str]] = [(ast.literal_eval, _respelt(span, _IN_PYTHON))]
+    attempts += [(json5.loads, _respelt(each, _IN_JSON)) for each in dict.fromkeys((straight, retyped))]
+    for parse, text in attempts:
         try:
             with python_parser():
                 found = parse(text)

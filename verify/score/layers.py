@@ -94,8 +94,8 @@ class Scorer:
         if excuse and recognition.cause:
             recognition = Layer.unjudged("harness", excuse)
         design = DesignLayer.unjudged("harness", excuse) if excuse and design.cause else design
-        # A source that asked for no design cannot have been met with silence, once a script gave a result.
-        if self.task.spec.extract and (recovery.estimate is not None or recovery.cause == "harness"):
+        if self.task.spec.extract and self.answers and not workflow.fault:
+            # Its source asked for code and no design, so code is no silence.
             return never_asked(recognition), never_asked(design)
         return recognition, design
 
@@ -104,7 +104,10 @@ class Scorer:
             return DesignLayer.unjudged("not_applicable", _DECLINE)
         if self.task.spec.extract and not any(any(each.texts()) for each in self.task.designs):
             return DesignLayer.unjudged("not_applicable", _METHOD_ONLY)
-        return design.model_copy(update={"reason": design.reason + _REVISED * (workflow.commitment == "revised")})
+        notes = _REVISED * (workflow.commitment == "revised") + f"; {workflow.design_fault}" * bool(
+            workflow.design_fault
+        )
+        return design.model_copy(update={"reason": design.reason + notes})
 
     def _completed(self, recovery: Recovery, implementation: Layer, *, is_declared: bool) -> Recovery:
         if not is_declared:

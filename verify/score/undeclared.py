@@ -1,5 +1,6 @@
 """The first two layers of a workflow that declares no design."""
 
+import itertools
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -76,7 +77,8 @@ class Undeclared:
         if result.estimate_is_coarse or len(result.estimates) < 2:
             return None
         stated = answers.key.stated().values()
-        return next((each for each in stated if any(map(result.has_estimate, answers.variants(each)))), None)
+        variants = (each for each in stated if any(map(result.has_estimate, answers.variants(each))))
+        return next(itertools.chain(filter(result.has_estimate, stated), variants), None)
 
 
 def never_asked(layer: AnyLayer) -> AnyLayer:

@@ -10,7 +10,7 @@ from causalverify.verify.read.headline.terms import Series
 
 _LINES_BELOW = 12
 _PLUS_OR_MINUS = re.compile(r"(\+/?-|\N{PLUS-MINUS SIGN})$")
-_SAID_AFTER = re.compile(rf"\(?[a-z -]{{0,20}}{words.ERROR.pattern}")
+_SAID_AFTER = re.compile(rf"\D{{0,40}}{words.ERROR.pattern}")
 _ROBUST = re.compile(r"(?<!non)(?<!non-)(?<!un)(robust\b|cluster|hc\d|boot|abadie)")
 
 
@@ -41,6 +41,11 @@ class Errors:
         """Its digits in full, and whether the script asked for that kind."""
         return next((pair for pair in self._recorded if self._printout.shows(number, pair[0], scale)), None)
 
+    def _is_like_a_recorded_one(self, number: Number) -> bool:
+        """A table may hold a kind that was not recorded. A t statistic in its place is of another size."""
+        own = (series[0] for series, _ in self._recorded)
+        return bool(self.recorded(number, 1)) or any(se and se / 2 < number.value < 2 * se for se in own)
+
     def _is_robust(self, number: Number, scale: float) -> bool:
         pair = self.recorded(number, scale)
         return pair[1] if pair else bool(self._recorded or _ROBUST.search(words.plain(number.label)))
@@ -60,10 +65,12 @@ class Errors:
             if names_an_error(column or label) or (not position and (is_marked or self.recorded(number, 1))):
                 yield number
             elif line in self._others and not _is_statistic(label):
+                yield from self._below(mention, is_alone=False)
                 return
-        yield from self._below(mention)
+        yield from self._below(mention, is_alone=True)
 
-    def _below(self, mention: Mention) -> Iterator[Number]:
+    def _below(self, mention: Mention, *, is_alone: bool) -> Iterator[Number]:
+        """Where other estimates follow on its line, only one right beneath it is its own."""
         first = mention.number.line + 1
         for line in range(first, min(first + _LINES_BELOW, len(self._output.lines))):
             text = self._output.lines[line]
@@ -72,8 +79,8 @@ class Errors:
             for number in self._output.values[line]:
                 is_beneath = number.label.endswith("(") and abs(number.span[0] - mention.number.span[0]) <= 4
                 label = words.plain(number.label) or words.plain(self._output.lines[line - 1]) * (line > first)
-                if (line <= first + 1 and is_beneath and self.recorded(number, 1)) or (
-                    names_an_error(label) and not self._output.column_of(number) and mention.is_labelled
+                if (line <= first + 1 and is_beneath and self._is_like_a_recorded_one(number)) or (
+                    names_an_error(label) and not self._output.column_of(number) and mention.is_labelled and is_alone
                 ):
                     yield number
 

@@ -1,6 +1,8 @@
 """Each printed number that may be an estimate of the effect, with all that the script says about it."""
 
+import collections
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -96,6 +98,22 @@ class Printout:
             if len(found := found + here) > _MOST_MENTIONS:
                 break
         return found
+
+    def singled_out(self) -> list[Mention]:
+        """Where nothing is called an effect: a coefficient printed more often than any other, or by itself."""
+        numbers = list(itertools.islice(itertools.chain.from_iterable(self.own.values), _MOST_MENTIONS))
+        shown = [(each, found[0]) for each in numbers if (found := self._coefficient(each))[0]]
+        counts = collections.Counter(coefficient for _, coefficient in shown).most_common(2)
+        if counts and (len(counts) == 1 or counts[0][1] > counts[1][1]) and self.terms.may_be_the_effect(counts[0][0]):
+            return [self._bare(number, each) for number, each in shown if each is counts[0][0]]
+        errors = [at for at, each in enumerate(numbers) if names_an_error(words.plain(each.label))]
+        is_paired = len(errors) == 1 and errors[0] and numbers[errors[0]].line - numbers[errors[0] - 1].line <= 1
+        if shown or not is_paired or _is_other_number(words.plain(numbers[errors[0] - 1].label), ""):
+            return []
+        return [self._bare(numbers[errors[0] - 1], None)]
+
+    def _bare(self, number: Number, coefficient: Coefficient | None) -> Mention:
+        return Mention(number, words.plain(number.label), "", False, coefficient is None, coefficient, 1)
 
     def _is_heading(self, line: int) -> bool:
         text = self.own.lines[line].strip()

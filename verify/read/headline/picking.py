@@ -19,7 +19,7 @@ _MOST_LISTED = 12
 def headline_of(script: str, outputs: Sequence[str], records: Sequence[Sequence[Fitted]], search: Search) -> Headline:
     terms = Terms(records, search)
     printout = Printout(outputs, terms, Source(script))
-    mentions = printout.mentions()
+    mentions = printout.mentions() or printout.singled_out()
     if not mentions:
         return _unlabelled(printout)
     choice = choose(mentions, printout)

@@ -20,6 +20,14 @@ class Choice:
 
 
 def choose(mentions: Sequence[Mention], printout: Printout) -> Choice:
+    choice = _narrowed(mentions, printout)
+    # Nobody fits IV and then reports OLS, so its estimate was printed in a form that we missed.
+    has_iv = any(each.is_effect and each.is_iv for each in printout.terms.coefficients)
+    is_plain = all(each.coefficient and not words.MAIN.search(each.label) for each in choice.mentions)
+    return Choice(None, mentions) if has_iv and is_plain and not any(map(_is_instrumented, mentions)) else choice
+
+
+def _narrowed(mentions: Sequence[Mention], printout: Printout) -> Choice:
     if len(distinct(mentions)) == 1:
         own = [each for each in mentions if not each.is_aside]
         # A check that stands alone, with other fits after it, means that the result was missed.
@@ -40,7 +48,7 @@ def _rules(mentions: Sequence[Mention], printout: Printout) -> list[tuple[str, T
     """Each narrows the field, unless nothing passes it."""
     last = _in_the_last_sentence(mentions, printout)
     named = (each for each in mentions if (each.is_labelled or each.coefficient) and not each.is_aside)
-    has_plain = any(map(_is_in_own_units, named))
+    has_plain = any(each.number.unit == 1 for each in named)
 
     def remarks(mention: Mention) -> str:
         return printout.source.remarks(mention.coefficient.fit.lines) if mention.coefficient else ""
@@ -56,6 +64,7 @@ def _rules(mentions: Sequence[Mention], printout: Printout) -> list[tuple[str, T
         ("repeated in the last sentence", lambda each: last and each is not last and each.is_same_as(last)),
         ("labelled as the effect", lambda each: each.is_labelled and not words.VARIANT.search(each.label)),
         ("labelled with the name of its design", lambda each: each.is_labelled and words.DESIGN.search(each.label)),
+        ("in the treatment's row", lambda each: each.label.partition(" ; ")[0] in printout.terms.treatment_names),
         ("the only one with a standard error", lambda each: any(Errors([each], mentions, printout).beside(each))),
     ]
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from causalverify.references.estimators.discontinuity import treated_rows
+from causalverify.verify.read.headline import words
 from causalverify.verify.read.headline.record import Fitted
 from causalverify.verify.read.headline.variables import Search, same_shape
 
@@ -80,6 +81,19 @@ class Terms:
                 is_its_own = first.outcome and same_shape(first.outcome[0], fit.outcome[0]) and first.names == fit.names
                 return None if is_its_own else first
         return None
+
+    @functools.cached_property
+    def treatment_names(self) -> set[str]:
+        """As a label would spell it."""
+        columns = self._search.data.columns_in(self._asked.treatment or "1")
+        return set(map(words.plain, columns)) if len(columns) == 1 else set()
+
+    def may_be_the_effect(self, coefficient: Coefficient) -> bool:
+        """Of a fit in which no term is the treatment, as one with a dummy for each period, or a mean."""
+        fit = coefficient.fit
+        is_mean = len(fit.names) == 1 and fit.kind == "linear"
+        is_of_outcome = self._outcome_is_asked(fit) and not self.has_fit_per_unit
+        return bool(is_mean or is_of_outcome) and not self._effects(fit)
 
     @property
     def propensity(self) -> Fitted | None:

@@ -23,7 +23,9 @@ EFFECT = _any(
     r"jump|discontinuity|premium|returns? to|abnormal returns?|a?ar|result|answer|^mean of x$",
     r"diff(erence)?s?|gap|(increase|raise|reduce|lower|decrease|change|cut)[sd]?",
 )
-ERROR = re.compile(r"(?<![^\W\d])(s\.? ?e\.?s?|b?se|(std|standard|stand|st)\.? ?err(ors?)?\.?|stderr|sterr)(?![^\W\d])")
+ERROR = re.compile(
+    r"(?<![^\W\d])(s\.? ?e\.?s?|b?se|sem|(std|standard|stand|st)\.? ?err(ors?)?\.?|stderr|sterr)(?![^\W\d])"
+)
 # What is said last before a number that is no estimate.
 STATISTIC = _any(
     r"[tpzfnhbqk]|[tpzf][ .-]?(stat\w*|val\w*|ratio|test)|pr|prob|stat(istic)?s?|chi\S*|r.?(2|squared?)",
