@@ -12,7 +12,7 @@ from causalverify.verify.read.headline.printed import Number, Output, is_estimat
 from causalverify.verify.read.headline.source import Source
 from causalverify.verify.read.headline.terms import Coefficient, Series, Terms
 
-_MOST_MENTIONS = 400
+_MOST_MENTIONS, _MOST_NUMBERS = 400, 2000
 _BANNER = re.compile(r"^\W*(==|--|##|\*\*)|:\W*$")
 # As in `RD estimate, bandwidth 0.8`, but not in `effect at the cutoff = 0.8`.
 _ENDS_IN_A_SETTING = re.compile(
@@ -101,7 +101,7 @@ class Printout:
 
     def singled_out(self) -> list[Mention]:
         """Where nothing is called an effect: a coefficient printed more often than any other, or by itself."""
-        numbers = list(itertools.islice(itertools.chain.from_iterable(self.own.values), _MOST_MENTIONS))
+        numbers = list(itertools.islice(itertools.chain.from_iterable(self.own.values), _MOST_NUMBERS))
         shown = [(each, found[0]) for each in numbers if (found := self._coefficient(each))[0]]
         counts = collections.Counter(coefficient for _, coefficient in shown).most_common(2)
         if counts and (len(counts) == 1 or counts[0][1] > counts[1][1]) and self.terms.may_be_the_effect(counts[0][0]):

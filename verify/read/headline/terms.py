@@ -56,8 +56,9 @@ class Terms:
         """In the order of fitting. A fit that is repeated with other standard errors counts once."""
         found: dict[str, Coefficient] = {}
         for key, fit in self._named[0].items():
-            effects = self._effects(fit)
-            for term in dict.fromkeys([*effects, *range(min(len(fit.names), _MOST_TERMS))]):
+            effects, terms = self._effects(fit), range(len(fit.names))
+            # Dummies for units may stand before the other terms, or after them.
+            for term in dict.fromkeys([*effects, *terms[:_MOST_TERMS], *terms[-_MOST_TERMS // 2 :]]):
                 if not math.isfinite(estimate := fit.estimates[term]):
                     continue
                 is_iv = fit.kind == "iv" or self.first_stage(fit, term) is not None
