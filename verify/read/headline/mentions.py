@@ -103,7 +103,7 @@ class Printout:
         """Where nothing is called an effect: a coefficient printed more often than any other, or by itself."""
         numbers = list(itertools.islice(itertools.chain.from_iterable(self.own.values), _MOST_NUMBERS))
         shown = [(each, found[0]) for each in numbers if (found := self._coefficient(each))[0]]
-        counts = collections.Counter(coefficient for _, coefficient in shown).most_common(2)
+        counts = collections.Counter(each for _, each in {(number.line, each) for number, each in shown}).most_common(2)
         if counts and (len(counts) == 1 or counts[0][1] > counts[1][1]) and self.terms.may_be_the_effect(counts[0][0]):
             return [self._bare(number, each) for number, each in shown if each is counts[0][0]]
         errors = [at for at, each in enumerate(numbers) if names_an_error(words.plain(each.label))]
