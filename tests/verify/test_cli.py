@@ -165,9 +165,7 @@ def eventually(condition):
 def test_a_stopped_run_leaves_no_process_and_resumes(study, tmp_path, stop):
     files = {"a/trial.md": reply(), "b/trial.md": reply("import os, time\nos.fork()\ntime.sleep(150)")}
     arguments = ["verify", write_files(tmp_path / "w", files), "--tasks", study[0] / "tasks", "--out", tmp_path / "run"]
-    # A test runner in the background may have been told to ignore Ctrl-C, and children inherit that.
-    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, text=True, preexec_fn=restore) as process:
+    with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, text=True) as process:
         try:
             assert eventually((tmp_path / "run/workflows/a/trial.md/verdict.json").exists)
             started = descendants(process.pid)

@@ -146,7 +146,7 @@ def test_sample_output_in_an_r_fence_is_not_run(shown):
 
 
 def test_a_result_without_an_estimate_shows_its_keys():
-    assert "'estimate.educ', 'se.educ'" in read_result(b'{"estimate.educ": 1, "se.educ": 1}', None, b"").problem
+    assert "'slope', 'spread'" in read_result(b'{"slope": 1, "spread": 1}', None, b"").problem
 
 
 def test_a_typed_number_in_r_is_named(run):
