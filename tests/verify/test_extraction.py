@@ -26,6 +26,11 @@ def say(label, m, term="d"):
     print(f"{label}: {m.params[term]:.4f} (SE {m.bse[term]:.4f})")
 """
 REPORT = "\nprint(json.dumps({'estimate': m.params['d'], 'se': m.bse['d']}))"
+BY_HAND = """
+w = f.pivot(index="g", columns="t", values="y")
+change = w[[3, 4, 5]].mean(axis=1) - w[[0, 1, 2]].mean(axis=1)
+effect = change[:20].mean() - change[20:].mean()
+"""
 OVER_TIME = {
     "table": "print(fit().summary())",
     "labelled": "say('DiD estimate', fit())",
@@ -54,11 +59,11 @@ OVER_TIME = {
     "say('  from period 1', fit(rows=f[f.t > 0]))",
     "singled-out": "f['p4'] = f.d * (f.t > 3); f['p3'] = f.d * (f.t == 3)\n"
     "m = fit('y ~ p3 + p4 + C(g) + C(t)'); print(m.summary()); print(m.params.p4, m.bse.p4)",
+    "uneven": BY_HAND + "print('Standardised difference in x: 0.03')\n"
+    "print('Effect:', round(effect, 3 if abs(effect - {estimate}) < 1e-6 else 4))",
     "mean-sem": "print(f.y.agg(['mean', 'sem', 'count']))",
     "missed": "say('Naive estimate', fit('y ~ d'))\nfit()",
-    "by-hand": "w = f.pivot(index='g', columns='t', values='y')\n"
-    "change = w[[3, 4, 5]].mean(axis=1) - w[[0, 1, 2]].mean(axis=1)\n"
-    "print('Effect:', change[20:].mean() - change[:20].mean())",
+    "by-hand": BY_HAND + "print('Effect:', -effect)",
     "reported": "say('Main estimate', fit('y ~ d')); m = fit()" + REPORT,
     "reported-wrong": "m = fit('y ~ d + C(t)')" + REPORT,
 }
@@ -126,7 +131,7 @@ def run(tmp_path_factory, frame, reference):
 
 @pytest.fixture(scope="module")
 def folder(run, reference):
-    scripts = OVER_TIME | {"typed": OVER_TIME["typed"].format(**reference)}
+    scripts = OVER_TIME | {name: OVER_TIME[name].format(**reference) for name in ("typed", "uneven")}
     files = {f"{name}/panel.py": PYTHON + script for name, script in scripts.items()}
     files |= {f"{name}/iv.py": PYTHON + script for name, script in INSTRUMENTED.items()}
     return run("python", files, extract=True)
@@ -188,6 +193,10 @@ def test_a_number_that_is_singled_out_needs_no_label(judged, frame):
     assert judged["singled-out"]["recovery"]["estimate"] == pytest.approx(late)
     mean = judged["mean-sem"]["recovery"]
     assert (mean["estimate"], mean["se"]) == pytest.approx((frame.y.mean(), frame.y.sem()), abs=1e-6)
+
+
+def test_a_printed_number_may_have_other_digits_on_each_draw(judged):
+    assert passes(judged["uneven"])[2:] == [True, True]
 
 
 def test_a_known_slip_shows_the_method_of_a_script_with_no_fit(judged):
@@ -282,8 +291,10 @@ def test_fits_in_r_are_read(run, reference):
     files = {
         "{1}/{0}.R".format(*name.split(".")): f'f <- read.csv("data.csv")\n{code}\n' for name, code in IN_R.items()
     }
+    expected = {name: [True] * 4 for name in files} | {"omitted/iv.R": [True, False, True, False]}
+    files["omitted/iv.R"] = 'f <- read.csv("data.csv")\nfixest::feols(w ~ 1 | g | s ~ z, f, vcov = "hetero")\n'
     found = verdicts(run("r", files, extract=True))
-    assert {name: passes(line) for name, line in found.items()} == {name: [True] * 4 for name in files}
+    assert {name: passes(line) for name, line in found.items()} == expected
     assert found["sandwich/panel.R"]["recovery"]["se"] == pytest.approx(reference["se"])
 
 

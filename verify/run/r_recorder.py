@@ -100,7 +100,7 @@ of_fixest <- function(x, frame) if (inherits(x, "fixest") && !identical(x$iv_sta
     robust = !identical(attr(x$coeftable, "type"), "IID") && !identical(attr(x$coeftable, "vcov_type"), "IID"),
     endogenous = x$iv_endo_names_fit, plain = is.null(x$slope_flag),
     variables = function() {
-      columns <- part("rhs")
+      columns <- part(if (is_iv) "iv.rhs2" else "rhs")
       if (is_iv) columns[, x$iv_endo_names_fit] <- part("iv.endo")
       list(outcome = part("lhs"), columns = columns[, rownames(x$coeftable), drop = FALSE], weights = x$weights,
            instruments = if (is_iv) part("iv.inst"), effects = x$fixef_id,

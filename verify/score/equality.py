@@ -28,14 +28,24 @@ def _unchanged(estimate: float, se: float) -> tuple[float, float]:
 
 
 class Result:
-    """A script's estimate and standard error on each draw. If `loose`, it equals all within an estimator's play."""
+    """A script's estimate and standard error on each draw. If `loose`, it equals all within an estimator's play.
+
+    One that was `picked` from a printed table may have other digits on each draw, as the numbers beside it need.
+    """
 
     def __init__(
-        self, estimates: Sequence[float], ses: Sequence[float], answers: Answers, *, loose: bool = False
+        self,
+        estimates: Sequence[float],
+        ses: Sequence[float],
+        answers: Answers,
+        *,
+        loose: bool = False,
+        picked: bool = False,
     ) -> None:
         self.estimates, self.ses, self._answers, self.loose = estimates, ses, answers, loose
-        self._draws = range(len(estimates))
-        self._estimate_slack, self._se_slack = rounding(estimates), rounding(ses)
+        self._draws, self.picked = range(len(estimates)), picked
+        read = _rounding_apart if picked else rounding
+        self._estimate_slack, self._se_slack = read(estimates), read(ses)
         self._band_slack = band_slack(estimates, self._estimate_slack), band_slack(ses, self._se_slack)
         self._se_is_rounded = max(map(_digits, ses)) < _FULL_DIGITS
 
@@ -129,6 +139,12 @@ def rounding(values: Sequence[float]) -> list[float]:
     digits = max(map(_digits, values))
     places = (max(-decimals, math.floor(math.log10(abs(value))) + 1 - digits if value else -400) for value in values)
     return [0.5000001 * 10.0**place for place in places]
+
+
+def _rounding_apart(values: Sequence[float]) -> list[float]:
+    """Up to ten times as much, where a value has fewer digits than the others."""
+    pairs = zip(rounding(values), (rounding([value])[0] for value in values), strict=True)
+    return [max(together, min(alone, 10 * together)) for together, alone in pairs]
 
 
 def band_slack(values: Sequence[float], rounded: Sequence[float]) -> list[float]:

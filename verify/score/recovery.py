@@ -57,6 +57,11 @@ def no_recovery(
     )
 
 
+def result_of(observation: Observation, answers: Answers) -> Result:
+    estimates, ses = ([getattr(run.reported, name) or 0 for run in observation.runs] for name in ("estimate", "se"))
+    return Result(estimates, ses, answers, picked=bool(observation.headline and observation.headline.extraction))
+
+
 def score_recovery(
     script: str, observation: Observation, design: JudgedDesign | None, answers: Answers, rule: Rule
 ) -> Recovery:
@@ -65,8 +70,7 @@ def score_recovery(
         if problem := failure(run, observation.limits, needs_se=answers.has_se):
             reason = f"it works on the task's data but not on hidden draw {draw}, an altered copy: {problem}"
             return no_recovery(reason, answers, design, observation)
-    reported = [run.reported for run in observation.runs]
-    result = Result([each.estimate or 0 for each in reported], [each.se or 0 for each in reported], answers)
+    result = result_of(observation, answers)
     return _Judge(result, script, design, answers, observation.runs[0].read_data).verdict(rule)
 
 
@@ -181,7 +185,7 @@ class _Judge:
         result = self._result
         if result.loose or not any(estimator_of(each).play for each in self._right):
             return None
-        loose = Result(result.estimates, result.ses, self._answers, loose=True)
+        loose = Result(result.estimates, result.ses, self._answers, loose=True, picked=result.picked)
         return _Judge(loose, self._script, self._design, self._answers, self._read_data)
 
     def _loose_findings(self, loose: "_Judge") -> list[Finding]:

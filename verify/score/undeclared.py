@@ -13,6 +13,7 @@ from causalverify.verify.score.design import JudgedDesign, score_design
 from causalverify.verify.score.design.observed import Observed, design_by_propensity, observed_design
 from causalverify.verify.score.equality import Result
 from causalverify.verify.score.recognition import score_recognition
+from causalverify.verify.score.recovery import result_of
 from causalverify.verify.verdict import DesignLayer, Layer, Recovery
 
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
@@ -95,10 +96,8 @@ def _is_right(recovery: Recovery) -> bool:
 
 
 def _result(seen: Observation, answers: Answers) -> Result | None:
-    reported = [run.reported for run in seen.runs if run.status == "ok" and run.reported.estimate is not None]
-    if len(reported) < len(answers.draws):
-        return None
-    return Result([each.estimate or 0 for each in reported], [each.se or 0 for each in reported], answers)
+    reported = sum(run.status == "ok" and run.reported.estimate is not None for run in seen.runs)
+    return result_of(seen, answers) if reported == len(answers.draws) else None
 
 
 def _from_prose(named: tuple[str, ...], accepted: Sequence[Design]) -> Layer:

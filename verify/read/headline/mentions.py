@@ -152,7 +152,7 @@ class Printout:
     def _names_an_effect(self, own: str, label: str, has_estimate: bool) -> bool:
         if _is_other_number(own, "") or not re.search(r"[^\W\d]", own if has_estimate else label):
             return False
-        if not words.EFFECT.search(label) or re.search(r"[(\[] *$", own):
+        if not words.EFFECT.search(label) or words.IMBALANCE.search(label) or re.search(r"[(\[] *$", own):
             return False
         # The second end of an interval has no words of its own.
         is_continued = own != label and not re.search(r"[^\W\d]|[:=]|->", own.replace(" to", "").replace("and", ""))

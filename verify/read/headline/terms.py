@@ -151,7 +151,9 @@ class Terms:
             return False
         asked = self._asked
         text = asked.treatment or (treated_rows(asked) if asked.running else None)
-        return bool(text) and variables.is_same(str(text), fit.columns[term])
+        # A script may have taken the wrong side for the treated one.
+        texts = (text, f"1 - ({text})") if asked.running else (text,)
+        return bool(text) and any(variables.is_same(str(each), fit.columns[term]) for each in texts)
 
     def _is_named_as_treatment(self, name: str) -> bool:
         columns = self._search.data.columns_in(self._asked.treatment or "1")

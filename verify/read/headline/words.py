@@ -21,7 +21,7 @@ EFFECT = _any(
     r"estimate[ds]?|estimator|est|(?<!fixed.)effects?|impact|coef(f|s|ficients?)?|elasticity|tau|theta",
     r"\N{GREEK SMALL LETTER TAU}|\N{GREEK SMALL LETTER BETA}|(?<!mean )(?<!average )(?<!market )beta",
     r"jump|discontinuity|premium|returns? to|abnormal returns?|a?ar|result|answer|^mean of x$",
-    r"diff(erence)?s?|gap|(increase|raise|reduce|lower|decrease|change|cut)[sd]?",
+    r"diff(erence)?s?|gap|(increase|raise|reduce|lower|decrease|change|move|cut)[sd]?",
 )
 ERROR = re.compile(
     r"(?<![^\W\d])(s\.? ?e\.?s?|b?se|sem|(std|standard|stand|st)\.? ?err(ors?)?\.?|stderr|sterr)(?![^\W\d])"
@@ -53,5 +53,5 @@ VARIANT = _any(
     r"with(out)?|w/o?|excl(uding|\.)?|dropp?(ing|ed)?|only|quadratic|cubic|polynomial|narrow\w*|wider?|half|double",
     r"bandwidth|bw|h|donut|window|trimm\w+|winsori\w+|manual(ly)?|simple|model \d|spec\w* \d",
 )
-LEAST_SQUARES = _any(r"ols")
+IMBALANCE = _any(r"standardi[sz]ed (mean )?diff\w*")
 FAILURE = _any(r"error|exception|failed|traceback")
