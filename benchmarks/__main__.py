@@ -31,6 +31,7 @@ PARTS = {
     "latency": latency.measure,
     "scale": scale.measure,
     "scoring": scoring.measure,
+    "making": scoring.measure_making,
     "extraction": extraction.measure,
 }
 

@@ -10,27 +10,45 @@ from causalverify.verify.study.quotes import requoted
 from causalverify.verify.tabulate import Table
 from causalverify.verify.track_names import TRACKS
 from causalverify.verify.tracks import Answered, Catalogue, Item, find_track, score_reply
+from causalverify.verify.tracks.base import Interactive
 from causalverify.verify.tracks.tables import tables_of
 
 _PAGES = Path(__file__).parents[1] / "docs" / "tracks"
-_SHOWN: dict[str, Callable[[Item], bool]] = {"evidence": lambda item: item.traits()["condition"] == "mixed"}
 
 
 def answered(model: str, reply: Callable[[str], str], items: Iterable[Item]) -> list[Answered]:
     return [
-        Answered(model, 0, item.id, (None, 0), item.entry(), score_reply(item, reply(item.prompt()))) for item in items
+        Answered(model, 0, item.id, (None, 0), item.entry(), score_reply(item, replied(item, reply))) for item in items
     ]
+
+
+def replied(item: Item, reply: Callable[[str], str]) -> str:
+    if not isinstance(item, Interactive):
+        return reply(item.prompt())
+    dialogue = item.start()
+    while not dialogue.is_over:
+        dialogue.act(reply(dialogue.prompt()))
+    return dialogue.log()
 
 
 @functools.cache
 def answers_of(track: str) -> list[Answered]:
-    shipped = (each for each in Catalogue(track).shipped.values() if isinstance(each, Item))
-    items = list(filter(_SHOWN.get(track), shipped))
+    items = [each for each in Catalogue(track).shipped.values() if isinstance(each, Item)]
     return [
         answer
         for name, baseline in find_track(track).baselines.items()
-        for answer in answered(name, baseline.reply, (item for item in items if item.kind in baseline.kinds))
+        for answer in answered(
+            name, baseline.reply, (item for item in items if item.kind in baseline.kinds and _is_shown(item, name))
+        )
     ]
+
+
+def _is_shown(item: Item, baseline: str) -> bool:
+    """Of a track with many conditions, those that its page discusses."""
+    track, condition = item.id.split("-")[:2]
+    if track == "discovery":
+        return condition == "basic" or (baseline == "reference" and condition not in ("none", "advanced", "script"))
+    return track != "evidence" or condition == "mixed"
 
 
 def tables(track: str) -> dict[str, Table]:

@@ -1,4 +1,4 @@
-"""Scoring the answers to a track, through the whole command."""
+"""Making a track's items and scoring its answers, through the whole commands."""
 
 import functools
 import itertools
@@ -10,6 +10,7 @@ from pathlib import Path
 from figure import Figure, seconds
 
 from causalverify.verify.tracks import Catalogue, Item
+from causalverify.verify.tracks.mechanisms.generator import CACHE, Settings, cached_lines
 
 _SIZES = (10_000, 1_000)
 
@@ -21,6 +22,32 @@ def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
         yield Figure(name, large / small, f"{large:.1f} s, {small:.1f} s", at_most=10)
 
 
+def measure_making(scratch: Path, jobs: int) -> Iterator[Figure]:
+    lines: list[str] = []
+    made = seconds(lambda: lines.extend(cached_lines()))
+    if lines != CACHE.read_text(encoding="utf-8").splitlines(keepends=True):
+        raise SystemExit(f"{CACHE.name} is not what the generator makes")
+    read = seconds(lambda: list(Settings().items()))
+    yield Figure(
+        "generating the 1,300 mechanisms over reading them", made / read, f"{made:.0f} s, {read:.2f} s", at_least=10
+    )
+    large, small = (verifying("mechanisms", size, scratch / str(size)) for size in (1300, 130))
+    yield Figure("`verify` on 1,300 of them over 130", large / small, f"{large:.1f} s, {small:.1f} s", at_most=10)
+    large, small = (_playing(size, scratch / f"played-{size}") for size in (1000, 100))
+    yield Figure(
+        "`ask` and `verify` on 1,000 episodes over 100", large / small, f"{large:.0f} s, {small:.1f} s", at_most=12
+    )
+
+
+def _playing(size: int, folder: Path) -> float:
+    """The reference experimenter, on so many worlds at the default budget."""
+    folder.mkdir()
+    track = ("--track", "discovery", "--tasks", "items")
+    _timed(folder, "generate", *track[:2], "--set", f"worlds={size // 4}", "--set", "tools=basic", "--out", "items")
+    asking = _timed(folder, "ask", *track, "--model", "baseline/reference", "--out", "replies")
+    return asking + _timed(folder, "verify", "replies", *track)
+
+
 def verifying(track: str, size: int, folder: Path) -> float:
     """Seconds, report included, for so many of the reference solver's answers, under several models' names."""
     catalogue = Catalogue(track)
@@ -30,5 +57,9 @@ def verifying(track: str, size: int, folder: Path) -> float:
     for number, (name, reply) in enumerate(itertools.islice(itertools.cycle(replies), size)):
         (model := folder / "replies" / f"model-{number // len(replies)}").mkdir(parents=True, exist_ok=True)
         (model / f"{name}.md").write_text(reply, encoding="utf-8")
-    command = [sys.executable, "-P", "-m", "causalverify", "verify", "replies", "--track", track]
+    return _timed(folder, "verify", "replies", "--track", track)
+
+
+def _timed(folder: Path, *arguments: str) -> float:
+    command = [sys.executable, "-P", "-m", "causalverify", *arguments]
     return seconds(functools.partial(subprocess.run, command, cwd=folder, check=True, capture_output=True))

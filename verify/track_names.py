@@ -6,6 +6,8 @@ ANALYSIS = "analysis"  # the four layers
 TRACKS = {
     "study-design": ("design-",),
     "evidence": ("evidence-", "cladder-"),
+    "mechanisms": ("mechanisms-", "replayscm-"),
+    "discovery": ("discovery-",),
 }
 
 

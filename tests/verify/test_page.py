@@ -171,3 +171,13 @@ def test_a_tracks_answers_are_browsed_with_their_own_checks(visit, tmp_path):
     expect(page.locator("#detail")).to_contain_text("magnitude")
     expect(page.locator("#detail")).to_contain_text("which is not one finite number")
     assert page.evaluate("window.owned") is None
+
+
+def test_recovery_is_plotted_against_budget(visit, tmp_path):
+    items = [f"discovery-{condition}-one-experiment-0*" for condition in ("eighth", "basic")]
+    invoke("ask", *items, "--track", "discovery", "--model", "baseline/reference", "--out", tmp_path / "in")
+    invoke("verify", tmp_path / "in", "--track", "discovery", "--out", tmp_path / "run")
+    page = visit(tmp_path / "run/report.html", java_script_enabled=False)
+    scarce, enough = (each.bounding_box() for each in page.locator("#budget circle").all())
+    assert scarce["x"] < enough["x"] and scarce["y"] > enough["y"]
+    expect(page.locator("#budget")).to_contain_text("baseline/reference (basic tools)")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from causalverify import InputError
 from causalverify.scenarios.text import text_digest
+from causalverify.verify.ask.episodes import EpisodeConversation
 from causalverify.verify.ask.request import Request
 from causalverify.verify.ask.revision import ItemConversation
 from causalverify.verify.ask.transcript import Question, Transcript, now
@@ -12,6 +13,7 @@ from causalverify.verify.ask.wording import Wording, repair_prompt
 from causalverify.verify.read.exchange import Commitment, Stage, text_in
 from causalverify.verify.read.protocol import alteration, declared_in
 from causalverify.verify.store.files import save_record
+from causalverify.verify.tracks.base import Interactive
 from causalverify.verify.verdict import OWN_DESIGN
 
 
@@ -76,6 +78,8 @@ def conversations(request: Request, folder: Path) -> list[Transcript]:
     return [
         Conversation(subject, arm, sample, folder)
         if isinstance(subject, Wording)
+        else EpisodeConversation(subject, sample, folder, request.revisions)
+        if isinstance(subject, Interactive) and subject.kind != "script"
         else ItemConversation(subject, sample, folder, request.revisions)
         for sample in range(1, request.samples + 1)
         for subject in subjects

@@ -68,7 +68,7 @@ for _command in (report_commands.report, report_commands.compare, report_command
     main.add_command(_command)
 for _command in (import_commands.import_command, example_commands.examples):
     main.add_command(_command)
-for _command in (track_commands.generate, track_commands.mixture):
+for _command in (track_commands.generate, track_commands.mixture, track_commands.replay):
     main.add_command(_command)
 
 

@@ -74,6 +74,8 @@ def _counts(report: Report) -> Iterator[str]:
         yield f"Listed values: {refits}"
     if report.items is not None:
         yield f"Items of {report.track}: {report.items}{_kept(report.items - (report.new_items or 0))}"
+    if report.scores:
+        yield f"The source's own scores: {report.same_scores} of {report.scores} equal ours"
     if total := sum(report.replies.values()):
         ends = _listed(Counter(report.replies), {each: each.replace("_", " ") for each in sorted(report.replies)})
         models = f"{len(report.models)} model{'s' * (len(report.models) != 1)}"

@@ -20,6 +20,7 @@ from causalverify.verify.report.terminal import console, plain
 from causalverify.verify.report.track_overview import print_tracks
 from causalverify.verify.store import RunFolder
 from causalverify.verify.study.record import RUNS, is_study, results_of
+from causalverify.verify.study.replaying import episode_of
 
 
 def run_show(run: Path, workflow: str, *, as_json: bool) -> None:
@@ -29,6 +30,11 @@ def run_show(run: Path, workflow: str, *, as_json: bool) -> None:
         click.echo(json.dumps(verdict.model_dump(mode="json"), indent=2))
     else:
         print_explanation(console(), folder, verdict)
+
+
+def run_replay(run: Path, workflow: str, tasks: Path | None) -> None:
+    for action, result in episode_of(folder := _one_run(run), find_verdict(folder, workflow), tasks).steps:
+        click.echo(f'{{"action": {action}, "result": {result}}}')
 
 
 def run_report(

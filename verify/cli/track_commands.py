@@ -1,11 +1,11 @@
-"""The options of the commands that make a track's items and training data: `generate` and `mixture`."""
+"""The options of the commands that only tracks have: `generate`, `mixture` and `replay`."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from causalverify.verify.cli.options import COUNT, PATH
+from causalverify.verify.cli.options import COUNT, PATH, tasks_option
 from causalverify.verify.track_names import TRACKS
 
 _SHARE = click.FloatRange(0, 1)
@@ -45,3 +45,14 @@ def mixture(out: Path, **options: Any) -> None:
     from causalverify.verify.cli.items import run_mixture
 
     run_mixture(out, **options)
+
+
+@click.command()
+@click.argument("run", type=PATH)
+@click.argument("workflow")
+@tasks_option
+def replay(run: Path, workflow: str, tasks: Path | None) -> None:
+    """Play the logged episode of one WORKFLOW again, and print each action with its result as JSON Lines."""
+    from causalverify.verify.cli.stored import run_replay
+
+    run_replay(run, workflow, tasks)

@@ -26,6 +26,7 @@ def convert(
     track: str = ANALYSIS,
 ) -> Report:
     """`tasks` are the user's own, beside those in `out` and the shipped. Replies answer the items of `track`."""
+    track = FORMATS[request.format].track or track
     log, known = Log(track=None if track == ANALYSIS else track), _known(track, tasks, out)
     found: Contents = importlib.import_module(f"{__package__}.{FORMATS[request.format].reader}").read(request, log)
     if not (found.tasks or found.replies or found.items):
@@ -39,7 +40,7 @@ def convert(
                 writer.write(subject, draft)
                 advance(done, len(found.tasks))
             write_items(found.items, out, log)
-            WorkflowWriter(out, known, log).write(found.replies)
+            WorkflowWriter(out, _known(track, tasks, out) if found.items else known, log).write(found.replies)
             return log.saved(request.format, request.source, out)
     except OSError as error:
         problem = f"{error.filename or out} cannot be used ({error.strerror})"

@@ -41,7 +41,7 @@ class ImportedTask(Stored):
 class Report(Stored):
     """`replies` counts them by how they ended, and `new_replies` those that were not there before.
 
-    `items` are those of a `track`.
+    `items` are those of a `track`. Of the `scores` that the source stores with its replies, `same_scores` equal ours.
     """
 
     format_version: int = FORMAT_VERSION
@@ -55,6 +55,8 @@ class Report(Stored):
     track: str | None = None
     items: int | None = None
     new_items: int | None = None
+    scores: int | None = None
+    same_scores: int | None = None
     notes: tuple[Note, ...] = ()
 
 
@@ -67,6 +69,8 @@ class Log:
     track: str | None = None
     items: int | None = None
     new_items: int | None = None
+    scores: int | None = None
+    same_scores: int | None = None
     notes: list[Note] = field(default_factory=list)
 
     def skip(self, subject: object, reason: object) -> None:
@@ -74,6 +78,11 @@ class Log:
 
     def flag(self, subject: object, reason: object) -> None:
         self.notes.append(Note(kind="flagged", subject=_short(subject), reason=_short(reason)))
+
+    def compared(self, subject: object, differences: list[str]) -> None:
+        self.scores, self.same_scores = (self.scores or 0) + 1, (self.same_scores or 0) + (not differences)
+        if differences:
+            self.flag(subject, f"our score is not the source's: {'; '.join(differences)}")
 
     def saved(self, kind: str, source: Path, out: Path) -> Report:
         """Under the first name that no other report has."""

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from causalverify.verify.run.tasks import ReadyTask
+from causalverify.verify.tracks.base import Interactive
 
 _CACHE = type(functools.cache(len))
 
@@ -21,13 +22,13 @@ class _Packer(pickle.Pickler):
         return NotImplemented
 
 
-def packed(task: ReadyTask) -> bytes:
+def packed(task: ReadyTask | Interactive) -> bytes:
     _Packer(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(task)
     return zlib.compress(stream.getbuffer(), 1)
 
 
-def unpacked(parcel: bytes) -> ReadyTask:
-    task: ReadyTask = pickle.loads(zlib.decompress(parcel))
+def unpacked(parcel: bytes) -> ReadyTask | Interactive:
+    task: ReadyTask | Interactive = pickle.loads(zlib.decompress(parcel))
     return task
 
 

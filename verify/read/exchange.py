@@ -17,7 +17,7 @@ SUFFIX = ".ask"
 WAITING_FILE = "prompts.jsonl"
 REPAIR, REVISION, REFERENCE = "repair", "revision", "reference"  # parts of a workflow's name
 
-Stage = str  # design, answer or repair; for an item, answer, critique-N or revision-N
+Stage = str  # design, answer or repair; for an item, answer, critique-N, revision-N or step-N
 Record = TypeVar("Record", bound=Stored)
 
 

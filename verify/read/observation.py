@@ -19,6 +19,7 @@ class Run(Stored):
     """One draw. The result is read from the whole output, of which only both ends are kept.
 
     After a failure, `absent` are the well-known packages that the script or its errors name and the runtime lacks.
+    `log` has the actions of a script that played an episode.
     """
 
     seed: int | None
@@ -33,6 +34,7 @@ class Run(Stored):
     wall_seconds: float
     peak_memory_mb: float
     absent: tuple[str, ...] | None = None
+    log: str | None = None
 
 
 class Observation(Identity):

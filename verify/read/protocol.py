@@ -17,10 +17,11 @@ from causalverify.verify.verdict import OWN_DESIGN, Delivery
 _ASK_AGAIN = "the same `causalverify ask` tries again"
 
 
-def read_as_asked(source: Source) -> Workflow:
+def read_as_asked(source: Source, *, as_code: bool = False) -> Workflow:
+    """The answer to a track's item is read as text, unless it is wanted `as_code`."""
     exchange = source.exchange
     try:
-        workflow = _delivered(source, exchange.record(source.stage))
+        workflow = _delivered(source, exchange.record(source.stage), as_code or source.identity.track == ANALYSIS)
         if source.identity.track != ANALYSIS:
             return workflow
         if source.identity.round and not workflow.declaration:
@@ -54,11 +55,11 @@ def alteration(exchange: Exchange, commitment: Commitment | None, task: str) -> 
     return None
 
 
-def _delivered(source: Source, call: Call | Imported | None) -> Workflow:
+def _delivered(source: Source, call: Call | Imported | None, as_code: bool) -> Workflow:
     if not source.path.exists() and (failed := source.exchange.failure(source.stage)):
         excuse = _excuse(failed)
         return Workflow(fault="no reply came", delivery=_delivery(failed), excuse=excuse, design_excuse=excuse)
-    workflow = read_workflow(source) if source.identity.track == ANALYSIS else read_as_text(source)
+    workflow = read_workflow(source) if as_code else read_as_text(source)
     if call is None or call.status == "provider_error" or source.path != source.exchange.reply_file(source.stage):
         return workflow
     if call.reply_sha256 != text_digest(text_in(source.path) or ""):

@@ -131,6 +131,9 @@ def _print_evidence(out: Console, folder: RunFolder, observation: Observation) -
     indented(out, plain("\n".join(f"{number:3}  {line}" for number, line in enumerate(code, start=1)), lines=True))
     draw = telling_draw(observation)
     run, where = observation.runs[draw], f"on hidden draw {draw}" if draw else "on the task's data"
+    if run.log:
+        out.print("\nActions", style="bold")
+        indented(out, plain(run.log.strip(), lines=True))
     for title, text in (("Output", run.stdout), ("Errors and warnings", run.stderr), ("result.json", run.result_file)):
         if text and (lines := text.rstrip().split("\n")):
             out.print(f"\n{title} {where}" + f" (last {_LAST_LINES} lines)" * (len(lines) > _LAST_LINES), style="bold")

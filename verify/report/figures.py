@@ -118,6 +118,15 @@ def _calibration(lines: list[Line]) -> Figure:
     return figure
 
 
+def _budget(lines: list[Line]) -> Figure:
+    lines = [line | {"arm": line["condition"] + ", revised" * bool(line["revisions"])} for line in lines]
+    labels = {"xlabel": "budget, as a multiple of the default", "ylabel": "exact parents, %", "xscale": "log"}
+    figure, axes = _curves(lines, lambda own: [line["budget"] for line in own], "exact parents", **labels)
+    axes.set_xticks(budgets := sorted({line["budget"] for line in lines}), [f"{each:g}" for each in budgets])
+    axes.minorticks_off()
+    return figure
+
+
 def _whisker(rate: Rate) -> list[list[float]]:
     value = rate.value or 0
     return [[round(100 * (value - (rate.low or 0)), 6)], [round(100 * ((rate.high or 0) - value), 6)]]
@@ -134,4 +143,5 @@ _FIGURES: dict[str, tuple[str, Callable[[list[Line]], Figure]]] = {
     "paired": ("paired-by-model", lambda lines: _bars(lines, _ARMS, "data")),
     "tolerance": ("tolerance", _tolerance),
     "calibration": ("calibration-bins", _calibration),
+    "discovery-budget": ("discovery-budget", _budget),
 }

@@ -1,5 +1,6 @@
 """What the run loop asks of whoever runs and scores its workflows: threads of this process, or a cluster."""
 
+import functools
 import logging
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
@@ -10,10 +11,13 @@ from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
+from causalverify.verify.run.runner import language_to_run
 from causalverify.verify.run.tasks import ReadyTask
 from causalverify.verify.score import unjudged
 from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import SandboxEntry
+from causalverify.verify.tracks.base import Interactive
+from causalverify.verify.tracks.judging import verdict_on_script
 from causalverify.verify.verdict import Identity, Verdict
 
 
@@ -27,16 +31,18 @@ class Judged(NamedTuple):
 class Work(NamedTuple):
     identity: Identity
     workflow: Workflow
-    task: ReadyTask
+    task: ReadyTask | Interactive
 
     @property
     def language(self) -> str | None:
         """None if there is nothing to run."""
-        return self.workflow.language if self.task.scorer.answers and not self.workflow.fault else None
+        return language_to_run(self.workflow, self.task)
 
     def scored(self, seen: Observation | str | None) -> Judged:
         try:
-            return Judged(self.task.scorer.score(self.identity, self.workflow, seen), getattr(seen, "runtime", None))
+            task = self.task
+            score = task.scorer.score if isinstance(task, ReadyTask) else functools.partial(verdict_on_script, task)
+            return Judged(score(self.identity, self.workflow, seen), getattr(seen, "runtime", None))
         except Exception as error:
             return Judged(excused(self.identity, error))
 

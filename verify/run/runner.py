@@ -2,7 +2,9 @@
 
 import contextlib
 import dataclasses
+import functools
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from causalverify.sandbox import Job, SandboxError, Settings
@@ -16,12 +18,20 @@ from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.observing import with_headline
 from causalverify.verify.run.options import Options
+from causalverify.verify.run.policies import play_of
 from causalverify.verify.run.prelude import prelude_for, with_recorder
 from causalverify.verify.run.runtimes import Runtimes
 from causalverify.verify.run.tasks import ReadyTask
 from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import SandboxEntry
+from causalverify.verify.tracks.base import Interactive
 from causalverify.verify.verdict import OWN_DESIGN, Identity
+
+
+def language_to_run(workflow: Workflow, task: ReadyTask | Interactive) -> str | None:
+    """None if there is nothing to run."""
+    can_run = task.scorer.answers if isinstance(task, ReadyTask) else workflow.language == "python"
+    return workflow.language if can_run and not workflow.fault else None
 
 
 class Runner:
@@ -34,41 +44,32 @@ class Runner:
         self._lock = threading.Lock()
         self.scripts_run = 0
 
-    def observe(self, identity: Identity, workflow: Workflow, task: ReadyTask) -> Observation | str | None:
+    def observe(
+        self, identity: Identity, workflow: Workflow, task: ReadyTask | Interactive
+    ) -> Observation | str | None:
         """What the runs showed, or why the harness could not run the script, or None if there is nothing to run."""
-        language, script = workflow.language, workflow.script
-        if workflow.fault or not language or not task.scorer.answers:
+        if not (language := language_to_run(workflow, task)):
             self._forget(identity)
             return None
-        spec, extract = task.scorer.task.spec, task.scorer.extract
-        is_recorded = extract or (workflow.declaration is None and identity.arm == OWN_DESIGN)
-        prelude = prelude_for(script, language)
-        prelude = with_recorder(prelude, language) if is_recorded else prelude
-        # What is read from a record depends on the task's outcome and treatment.
-        setting = (spec.data_path, is_recorded and (extract, task.scorer.task.designs))
-        key = self._keys.of_runs(language, script, prelude, [each.data_sha256 for each in task.entry.draws], setting)
+        if isinstance(task, ReadyTask):
+            inputs, run = self._on_draws(identity, workflow, language, task)
+        else:
+            inputs, run = (
+                (task.digest(), self._keys.manifest.code_sha256),
+                functools.partial(self._play, workflow, task),
+            )
+        key = self._keys.of_runs(language, workflow.script, *inputs)
         kept = self._folder.observation(identity.workflow) if self._folder else None
         if kept and kept.key == key and self.is_current(language, kept.runtime):
             return kept
         self._forget(identity)
-        draws, limits = task.scorer.answers.draws, self._options.limits
-        data_path = spec.data_path or DATA_FILE
-        files = [dict.fromkeys((DATA_FILE, data_path), draw.table.csv) for draw in draws]
-        job = Job(script, files, language, limits, prelude, RESULT_FILE, record_file=RECORD_FILE * is_recorded or None)
         try:
-            runtime = self._runtimes.fingerprint(language)
-            outcomes = self._outcomes(job, every_seed=bool(task.scorer.pair))
-            pairs = zip(outcomes, draws, strict=False)
-            runs, headline = tuple(observed(outcome, draw.seed, data_path) for outcome, draw in pairs), None
-            if is_recorded:
-                runs, headline = with_headline(script, outcomes, runs, task.scorer.answers, extract=extract)
-            runs = tuple(self._with_absent_packages(run, job) for run in runs)
+            facts = {"key": key, "language": language, "runtime": self._runtimes.fingerprint(language), **run()}
         except SandboxError as error:
             return f"could not judge: {' '.join(str(error).splitlines())}"
-        facts = {"key": key, "language": language, "limits": limits, "runtime": runtime, "headline": headline}
-        seen = Observation(**identity.model_dump() | facts, runs=runs)
+        seen = Observation(**identity.model_dump() | facts, limits=self._options.limits)
         if self._folder:
-            self._folder.save_observation(seen, script)
+            self._folder.save_observation(seen, workflow.script)
         with self._lock:
             self.scripts_run += 1
         return seen
@@ -98,6 +99,37 @@ class Runner:
     def _forget(self, identity: Identity) -> None:
         if self._folder:
             self._folder.forget_observation(identity.workflow)
+
+    def _on_draws(
+        self, identity: Identity, workflow: Workflow, language: str, task: ReadyTask
+    ) -> tuple[tuple[object, ...], Callable[[], dict[str, object]]]:
+        """What else its runs depend on, and how to make them."""
+        script, spec, extract = workflow.script, task.scorer.task.spec, task.scorer.extract
+        is_recorded = extract or (workflow.declaration is None and identity.arm == OWN_DESIGN)
+        prelude = prelude_for(script, language)
+        prelude = with_recorder(prelude, language) if is_recorded else prelude
+
+        def run() -> dict[str, object]:
+            assert task.scorer.answers
+            draws, data_path = task.scorer.answers.draws, spec.data_path or DATA_FILE
+            files = [dict.fromkeys((DATA_FILE, data_path), draw.table.csv) for draw in draws]
+            record_file = RECORD_FILE * is_recorded or None
+            job = Job(script, files, language, self._options.limits, prelude, RESULT_FILE, record_file=record_file)
+            outcomes = self._outcomes(job, every_seed=bool(task.scorer.pair))
+            pairs = zip(outcomes, draws, strict=False)
+            runs, headline = tuple(observed(outcome, draw.seed, data_path) for outcome, draw in pairs), None
+            if is_recorded:
+                runs, headline = with_headline(script, outcomes, runs, task.scorer.answers, extract=extract)
+            return {"runs": tuple(self._with_absent_packages(each, job) for each in runs), "headline": headline}
+
+        # What is read from a record depends on the task's outcome and treatment.
+        setting = (spec.data_path, is_recorded and (extract, task.scorer.task.designs))
+        return (prelude, [each.data_sha256 for each in task.entry.draws], setting), run
+
+    def _play(self, workflow: Workflow, item: Interactive) -> dict[str, object]:
+        job, dialogue = play_of(item, workflow.script, self._options.limits)
+        run = self._with_absent_packages(observed(self._runtimes.backend().run(job)[0], None), job)
+        return {"runs": (run.model_copy(update={"log": dialogue.log()}),)}
 
     def _outcomes(self, job: Job, *, every_seed: bool) -> list[Outcome]:
         """A job stops at its first bad run. A pair's seeds count one by one, so one crash must not cost the rest."""

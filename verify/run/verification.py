@@ -21,6 +21,7 @@ from causalverify.verify.run.tasks import Preparations, ReadyTask
 from causalverify.verify.run.threads import Threads
 from causalverify.verify.score import unjudged
 from causalverify.verify.store import RunFolder
+from causalverify.verify.tracks.base import is_scripted
 from causalverify.verify.verdict import Verdict
 
 Progress = Callable[[int, int], None]
@@ -117,8 +118,10 @@ class _Verification:
         if task is None:
             return unjudged(identity, self._plan.why_unknown(item))
         try:
-            workflow = read_as_asked(item.source)
+            workflow = read_as_asked(item.source, as_code=is_scripted(task))
             if isinstance(task, ReadyTask):
+                return Work(identity, workflow, task)
+            if is_scripted(task):
                 return Work(identity, workflow, task)
             return tracks.verdict_on(task, identity, workflow)
         except Exception as error:

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, TypeGuard
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -78,6 +78,46 @@ class Item(Part):
         traits = self.traits()
         method = str(traits.get("method", ""))
         return TaskEntry(sha256=self.digest(), kind=self.kind, method=method, cluster=self.cluster(), traits=traits)
+
+
+class Dialogue(Protocol):
+    """An episode under way. `steps` are each action and its result."""
+
+    steps: list[tuple[str, str]]
+
+    @property
+    def is_over(self) -> bool: ...
+
+    def prompt(self) -> str: ...
+
+    def holds_an_action(self, reply: str) -> bool: ...
+
+    def act(self, reply: str) -> str:
+        """Returns the result as one line, whatever the reply is."""
+
+    def log(self) -> str: ...
+
+
+class Interactive(Item):
+    """Its answer is the log of an episode, which a model plays step by step, or a script that the model wrote."""
+
+    @abstractmethod
+    def start(self) -> Dialogue: ...
+
+    @abstractmethod
+    def replayed(self, lines: Sequence[str]) -> Dialogue: ...
+
+    @abstractmethod
+    def script_files(self) -> Mapping[str, bytes]:
+        """What lies beside the script, for an item of the kind `script`."""
+
+    @abstractmethod
+    def score(self, answer: Any, fault: Invalid | None = None) -> Score:
+        """`fault` is how its script ended, if badly."""
+
+
+def is_scripted(item: object) -> TypeGuard[Interactive]:
+    return isinstance(item, Interactive) and item.kind == "script"
 
 
 class Answered(NamedTuple):

@@ -1,8 +1,11 @@
 """From a reply to the verdict on it."""
 
+from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.score import unjudged
-from causalverify.verify.tracks.base import Invalid, Item, scored
+from causalverify.verify.score.implementation import failure
+from causalverify.verify.score.missing import missing_package, remedy
+from causalverify.verify.tracks.base import Interactive, Invalid, Item, scored
 from causalverify.verify.verdict import DesignLayer, Identity, Layer, Recovery, Score, Verdict
 
 _NO_LAYERS = "the track has a score of its own"
@@ -27,6 +30,30 @@ def verdict_on(item: Item, identity: Identity, workflow: Workflow) -> Verdict:
         return unjudged(identity, workflow.obstacle)
     score = _invalid(item, Invalid("unreadable_file", workflow.fault)) if workflow.fault else None
     score = score or score_reply(item, workflow.text)
+    return _verdict(identity, workflow, score)
+
+
+def verdict_on_script(
+    item: Interactive, identity: Identity, workflow: Workflow, seen: Observation | str | None
+) -> Verdict:
+    """`seen` is its run, or why the harness could not run it, or None if there was nothing to run."""
+    if obstacle := workflow.obstacle or (seen if isinstance(seen, str) else None):
+        return unjudged(identity, obstacle)
+    if not isinstance(seen, Observation):
+        return _verdict(
+            identity, workflow, _invalid(item, Invalid("no_script", workflow.fault or "it holds no Python script"))
+        )
+    run = seen.runs[0]
+    fault = (
+        Invalid(run.status.replace("error", "crashed"), str(failure(run, seen.limits))) if run.status != "ok" else None
+    )
+    score = item.score(item.replayed((run.log or "").splitlines()), fault)
+    if score.status == "invalid" and (package := missing_package(run, "python", workflow.script)):
+        return unjudged(identity, f"could not judge: the runtime lacks {package}; {remedy(package, 'python')}")
+    return _verdict(identity, workflow, score).model_copy(update={"language": seen.language})
+
+
+def _verdict(identity: Identity, workflow: Workflow, score: Score) -> Verdict:
     if workflow.excuse and score.status == "invalid":
         return unjudged(identity, workflow.excuse).model_copy(update={"reply": workflow.delivery})
     return Verdict.model_validate(identity.model_dump() | _LAYERS | {"score": score, "reply": workflow.delivery})

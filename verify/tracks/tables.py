@@ -1,6 +1,7 @@
 """The tables that every track has, and the counting that their own tables share."""
 
 import itertools
+import statistics
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -31,6 +32,12 @@ def share(answers: Iterable[Answered], test: Callable[[Answered], float | None])
 
 def passing(answers: Iterable[Answered], check: str) -> Rate:
     return share(answers, lambda each: each.passed(check))
+
+
+def mean_of(answers: Iterable[Answered], name: str) -> float | None:
+    """Over those that have the value."""
+    values = [each.score.values[name] for each in answers if name in each.score.values]
+    return statistics.fmean(values) if values else None
 
 
 def _validity(name: str, answers: Sequence[Answered]) -> Table:

@@ -11,6 +11,7 @@ import jinja2
 from causalverify import __version__
 from causalverify.verify.report.formats import cells
 from causalverify.verify.report.merging import has_draws
+from causalverify.verify.report.page.curves import plot_of
 from causalverify.verify.report.page.workflows import PER_CHUNK, Workflows
 from causalverify.verify.report.results import Results
 from causalverify.verify.report.rows import STEPS
@@ -46,6 +47,7 @@ def page_of(results: Results, tables: Mapping[str, Table]) -> Iterator[str]:
         models=len({row.model for row in results.every_row()}),
         tasks=len({row.task for row in results.every_row()}),
         summaries=[next(each for name, each in tables.items() if name.startswith(f"{track}-")) for track in tracks],
+        budget=plot_of(tables["discovery-budget"]) if "discovery-budget" in tables else None,
         unjudged=Counter(row.respondent for row in results.rows if "harness" in row.marks),
         tables=tables,
         most_rows=_MOST_ROWS,

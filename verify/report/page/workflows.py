@@ -72,6 +72,7 @@ def _texts(verdict: Verdict, folder: RunFolder) -> Iterator[tuple[str, str | Non
         draw = telling_draw(seen)
         run, where = seen.runs[draw], f" on hidden draw {draw}" * bool(draw)
         yield "Code that ran", folder.script(verdict.workflow, seen.language)
+        yield "Actions", run.log
         yield f"Output{where}", run.stdout
         yield f"Errors and warnings{where}", run.stderr
         yield f"result.json{where}", run.result_file
