@@ -112,8 +112,8 @@ def test_a_script_gets_the_score_of_the_same_actions_as_tools_and_is_not_run_twi
 def test_each_way_a_script_can_end_is_recorded(tmp_path):
     scripts = {
         "example": EXAMPLE,
-        "late-crash": EXAMPLE + "1 / 0",
-        "crashed": "import lab\n1 / 0",
+        "late-crash": re.sub(r"(\{name: b .*?\})", r"__import__('pandas').Series(\1)", EXAMPLE) + "1 / 0",
+        "crashed": "import lab\ntry: lab.act({'action': 'observe', 'n': 2000})\nexcept lab.Refused: 1 / 0",
         "no_submission": "print('Bok')",
         "overspent": "import lab\nlab.act({'action': 'observe', 'n': 2000})",
         "illegal_action": "import os\nwhile os.write(3, b'\\xff{{\\n') and b'over' not in os.read(3, 999): pass",

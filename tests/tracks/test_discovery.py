@@ -48,7 +48,7 @@ def test_the_shipped_items_never_change_and_span_the_sizes():
     assert (len(ITEMS), min(sizes), max(sizes)) == (1000, 6, 18)
     assert (
         hashlib.sha256("".join(item.line() + item.prompt() for item in ITEMS.values()).encode()).hexdigest()[:16]
-        == "33541fffc75117b0"
+        == "47c7a347f110ee96"
     )
     assert results({"action": "observe", "n": 4})[0]["rows"][0] == [-0.57, -0.79, 2.8, -1.16, -1.41]
 
@@ -159,6 +159,7 @@ def test_structure_effects_and_cost_are_scored_apart():
         ([vary("Y")], "illegal_action"),
         ([vary("A", hold=["A"])], "illegal_action"),
         ([vary("A", values=[0, 9])], "illegal_action"),
+        ([vary("A", held=["M"])], "illegal_action"),
         ([vary("A", n=-5)], "illegal_action"),
         ([{"action": "peek"}] * 3 + [submit(M=1)], "illegal_action"),
         ([submit(M=float("nan"))], "illegal_action"),
@@ -186,10 +187,32 @@ def test_the_first_level_allows_one_experiment():
         '{"name": "observe", "arguments": "{\\"n\\": 5}"}',
         '<tool_call>{"name": "observe", "arguments": {"n": 5}}</tool_call>',
         '{"call": {"action": "observe", "n": 5}}',
+        '{"type": "function", "function": {"name": "observe", "arguments": "{\\"n\\": 5}"}}',
+        '{"action": "experiment", "params": {"vary": "A", "hold": {"M": 0}, "values": null, "n": 5}}',
+        '<think>{"name": "observe", "arguments": {"n": 9}}</think>{"action": "observe", "n": 5}',
+        'I could {"action": "observe", "n": 9} but:\n{"action": "observe", "n": 5}\nResult: ...\n{"action": "budget"}',
     ],
 )
 def test_an_action_is_read_as_models_write_it(reply):
     assert len(json.loads(QUEST.start().act(reply))["rows"]) == 5
+
+
+def test_thinking_that_never_ends_holds_no_action():
+    assert not QUEST.start().holds_an_action('<think>maybe\n{"action": "observe", "n": 50} or')
+
+
+def test_effects_may_be_listed_and_have_units():
+    assert (
+        score(QUEST, log({"action": "submit", "effects": [{"parent": "M", "effect": "~1 unit"}]}))
+        .marks["effects"]
+        .passed
+    )
+
+
+def test_a_tiny_experiment_does_not_outweigh_a_clear_one():
+    for seed in range(100):
+        quest = QUEST.model_copy(update={"seed": str(seed)})
+        assert score(quest, log(vary("M"), vary("M", "A", n=4), submit())).marks["parents"].code == "misread"
 
 
 VALUES = st.none() | st.booleans() | st.integers(-1, 9) | st.floats() | st.sampled_from(["A", "M", "Y", "\ud800"])

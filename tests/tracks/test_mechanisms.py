@@ -168,6 +168,20 @@ def test_an_alternative_fails_at_its_first_false_step(change, expected):
     assert next(iter(found.values()), {}) == expected and ("witness" in found) == bool(expected)
 
 
+def test_a_quoted_model_or_form_is_not_the_answer():
+    right, wrong = json.dumps({"mechanisms": TRUTH}), json.dumps({"mechanisms": TRUTH | {"C": "A"}})
+    for after in (
+        ORDERED.prompt().rpartition("\n")[2],
+        'in the {"mechanisms": {...}} form',
+        f"I rejected {wrong} as unfit.",
+    ):
+        assert failures(ORDERED, f"{right}\n{after}") == {}
+    assert failures(ORDERED, f"{wrong}\nNo, my answer is {right}.") == {}
+    assert failures(OTHER, {"reference": {"mechanisms": TRUTH}} | RIVAL) == {}
+    assert failures(OTHER, f"{json.dumps(RIVAL)}\nThe reference:\n{right}\n{OTHER.prompt().splitlines()[-1]}") == {}
+    assert score(OTHER, json.dumps(RIVAL)[:-1]).cause == "broken_json"
+
+
 def test_an_experiments_worth_is_counted_over_the_roots():
     values = score(OTHER, RIVAL).values
     assert [values[key] for key in ("disagreement", "cell_difference", "optimality")] == [0.5, 0.5, 1]
@@ -241,7 +255,7 @@ def test_the_catalogue_has_the_published_counts_and_sizes():
     ]
     assert (
         hashlib.sha256("".join(item.line() + item.prompt() for item in ITEMS).encode()).hexdigest()[:16]
-        == "4c68d534cda5f415"
+        == "bc3c3fe9885d43fc"
     )
 
 

@@ -26,7 +26,9 @@ _SLIPS = (
     (r"(?m)^> ?", ""),
     (r'(?<=\w": )(\(?[A-Z]\)?|[\d.]{1,20} ?%)(?=\s{0,20}[,}])', r'"\1"'),
 )
-_IN_A_SENTENCE = re.compile(r"[^\W\d][,`* ]*\Z")
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"[^\W\d][,`* ]*\Z"), re.compile(r"[,`* ]*[^\W\d]")
+_AS_A_VALUE = re.compile(r'":\s*\Z')
+_OPEN_THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*", re.DOTALL | re.IGNORECASE)
 _WRAPPERS = ("value", "letter", "choice", "effect", "name", "variable", "y", "mean", "prediction")
 
 
@@ -37,22 +39,22 @@ class Answer:
     """
 
     def __init__(self, reply: str, keys: Collection[str]) -> None:
-        text, wanted = decoded_once(without_thinking(reply)), {plain_key(key) for key in keys}
-        for slip, meant in _SLIPS:
-            text = re.sub(slip, meant, text)
+        text, wanted = _mended(reply), {plain_key(key) for key in keys}
         objects = list(placed_objects(text))
         pieces = [(each, has, start, end) for each, start, end in objects if (has := wanted & _flat(each).keys())]
         if not pieces:
             raise _absence(text, bool(objects), keys)
+        pieces = [each for each in pieces if not _is_mid_sentence(text, *each[2:])] or pieces
         most = max(len(has) for _, has, _, _ in pieces)
         _, its_keys, place, _ = next(each for each in reversed(pieces) if 2 * len(each[1]) > most)
-        if _starts_an_answer(text[pieces[-1][3] :], keys):
+        rest = text[max(end for each, _, end in objects if wanted & _flat(each).keys()) :]
+        is_fragment = _AS_A_VALUE.search(text[max(0, place - 9) : place]) and _starts_an_answer(text[:place], keys)
+        if is_fragment or _starts_an_answer(rest, keys):
             raise Invalid("broken_json", "its last answer is not valid JSON, or never closes")
         self.whole: Object = {}
         self._values: Object = {}
         for each, has, start, _ in pieces:
-            is_quoted = _IN_A_SENTENCE.search(text[max(0, start - 9) : start])
-            if start == place or not (is_quoted or (start < place and has & its_keys)):
+            if start == place or not (_follows_a_word(text, start) or (start < place and has & its_keys)):
                 self.whole |= each
                 self._values |= _flat(each)
 
@@ -63,6 +65,27 @@ class Answer:
         if (value := self.get(key)) is None or (isinstance(value, str) and not value.strip()):
             raise Invalid("missing_field", f'the answer has no "{key}"')
         return value
+
+
+def objects_meant(reply: str) -> list[Object]:
+    """In order, without those in its thinking. Those within a sentence count only if there are no others."""
+    objects = list(placed_objects(text := _mended(reply)))
+    return [each for each, start, _ in objects if not _follows_a_word(text, start)] or [each for each, _, _ in objects]
+
+
+def _mended(reply: str) -> str:
+    text = decoded_once(_OPEN_THINKING.sub("", without_thinking(reply)))
+    for slip, meant in _SLIPS:
+        text = re.sub(slip, meant, text)
+    return text
+
+
+def _follows_a_word(text: str, start: int) -> bool:
+    return bool(_WORD_BEFORE.search(text[max(0, start - 9) : start]))
+
+
+def _is_mid_sentence(text: str, start: int, end: int) -> bool:
+    return _follows_a_word(text, start) and bool(_WORD_AFTER.match(text[end : end + 9]))
 
 
 def unwrapped(value: object) -> object:
@@ -114,7 +137,7 @@ def _flat(found: Object) -> Mapping[str, Any]:
 
 def _starts_an_answer(text: str, keys: Collection[str]) -> bool:
     """The prompt's own form, with its angle brackets, is none."""
-    start = rf"""\{{\s*["'](?:{"|".join(map(re.escape, keys))})["']\s*:(?![\s\[]{{0,9}}<)"""
+    start = rf"""\{{\s*["'](?:{"|".join(map(re.escape, keys))})["']\s*:(?![\s\[{{]{{0,9}}(<|"mechanisms": \{{<))"""
     return bool(re.search(start, text, re.IGNORECASE))
 
 

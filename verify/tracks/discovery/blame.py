@@ -13,6 +13,8 @@ State = Literal["never_tested", "uncontrolled", "underpowered", "unresolved", "r
 OF_DESIGN = ("never_tested", "uncontrolled", "underpowered", "unresolved")
 MISREAD = "misread"  # a wrong edge whose state is resolved
 
+_LEAST_FREEDOM = 4  # with less, a standard error that is small by chance would outweigh all other tests
+
 
 class Evidence:
     def __init__(self, system: System, smallest_effect: float, data: Sequence[Data]) -> None:
@@ -30,7 +32,7 @@ class Evidence:
         """Resolved means that its controlled tests, pooled, point clearly to the truth."""
         if not (tests := [each for number, each in self._tests[name] if number <= until]):
             return "uncontrolled" if name in self._varied else "never_tested"
-        if not (estimates := [each for each in tests if each and each.se]):
+        if not (estimates := [each for each in tests if each and each.se and each.freedom >= _LEAST_FREEDOM]):
             return "underpowered"
         precision = math.fsum(each.se**-2 for each in estimates)
         value, se = math.fsum(each.value / each.se**2 for each in estimates) / precision, precision**-0.5

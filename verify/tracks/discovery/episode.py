@@ -66,12 +66,12 @@ class Episode:
 
     def act(self, reply: str) -> str:
         """A refused action costs nothing but a step."""
-        line = json.dumps(reply[:_KEPT_OF_A_REPLY])
+        line = ""
         try:
             line = json.dumps((action := action_in(reply)).model_dump())
             result, self._refusal = self._result(action), None
         except Invalid as fault:
-            line = json.dumps({"unread": line, "because": str(fault)}) if line.startswith('"') else line
+            line = line or json.dumps({"unread": reply[:_KEPT_OF_A_REPLY], "because": str(fault)})
             result = self._refuse(fault)
         return self._record(line, result)
 
@@ -93,7 +93,9 @@ class Episode:
         history = (
             f"Action {number}: {action}\nResult: {result}" for number, (action, result) in enumerate(self.steps, 1)
         )
-        return "\n\n".join([self._briefing, *history, "Reply with your next action, as one JSON object."])
+        return "\n\n".join(
+            [self._briefing, *history, "Reply with your next action, as one JSON object. Only the first counts."]
+        )
 
     def log(self) -> str:
         return "".join(f"{action}\n" for action, _ in self.steps)

@@ -89,7 +89,7 @@ class Settings(Recipe):
                     world=name,
                     seed=name,
                     system=system,
-                    rules=rules.model_copy(update={"budget": float(budget), "tools": each.tools}),
+                    rules=Rules.model_validate(rules.model_dump() | {"budget": budget, "tools": each.tools}),
                     **{key: getattr(each, key) for key in ("kind", "given", "scale")},
                 )
 

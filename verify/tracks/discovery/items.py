@@ -7,11 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from causalverify.verify.read.objects import objects_in
 from causalverify.verify.store.manifest import Trait
 from causalverify.verify.tracks.answers import Answer
 from causalverify.verify.tracks.base import Interactive, Invalid
-from causalverify.verify.tracks.discovery.actions import FEWEST_ROWS, MOST_ROWS, REACH, Experiment
+from causalverify.verify.tracks.discovery.actions import FEWEST_ROWS, MOST_ROWS, REACH, Experiment, calls_in
 from causalverify.verify.tracks.discovery.episode import MOST_REFUSALS, MOST_STEPS, TOOLS, Episode
 from causalverify.verify.tracks.discovery.scoring import score_episode
 from causalverify.verify.tracks.discovery.system import Rules, System
@@ -37,7 +36,7 @@ _ACTIONS = (
 )
 _TOOLS = {
     "describe": '{"action": "describe", "data": <number>} gives means, standard deviations and correlations with Y.',
-    "compare": '{"action": "compare", "data": <number>} gives a t test of the slope of Y on each varied variable.',
+    "compare": '{"action": "compare", "data": <number>} fits Y on all that an experiment varied, with t tests.',
     "regress": '{"action": "regress", "data": [<numbers>], "outcome": <name>, "on": [<names>]} gives least squares.',
     "power": '{"action": "power", "effect": <size>, "sd": <of Y>} gives the rows of an experiment with 80% power.',
 }
@@ -83,7 +82,7 @@ class Quest(Interactive):
         lines = [line.strip() for line in reply.split("\n") if line.strip()]
         if not (lines and all(line.startswith("{") and line.endswith("}") for line in lines)):
             Answer(reply, ["action"])
-            lines = [_line(each) for each in objects_in(reply) if "action" in each]
+            lines = list(map(_line, calls_in(reply)))
         return self.replayed(lines)
 
     def replayed(self, lines: Sequence[str]) -> Episode:

@@ -31,5 +31,7 @@ def act(action: dict[str, Any]) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """numpy's numbers, and any collection."""
+    """A Series by its labels, numpy's numbers, and any collection."""
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
     return value.tolist() if hasattr(value, "tolist") else list(value)

@@ -103,7 +103,7 @@ class Rules(Part):
     variable_cost: Annotated[float, Field(ge=0, le=1e6)] = 1
     most_set: Annotated[int, Field(ge=1)] = 5
     most_experiments: Annotated[int, Field(ge=0, le=50)] = 50
-    smallest_effect: Annotated[float, Field(gt=0, le=10)] = 0.5
+    smallest_effect: Annotated[float, Field(ge=0.001, le=10)] = 0.5
     tools: Tools = "basic"
 
     @property

@@ -62,7 +62,7 @@ def describe(data: Data) -> dict[str, object]:
 def compare(data: Data) -> dict[str, object]:
     if not data.varied:
         raise Invalid("illegal_action", "compare needs the data of an experiment")
-    return {name: regress([data], OUTCOME, [name])[name] for name in data.varied}
+    return regress([data], OUTCOME, data.varied)
 
 
 def regress(data: Sequence[Data], outcome: str, on: Sequence[str]) -> dict[str, object]:

@@ -18,7 +18,7 @@ from causalverify.verify.verdict import Mark, Score
 _ASKED = (
     "Give an alternative model that also fits every training row, and in which some variable's formula has another "
     "truth table. Then give an experiment that sets one variable to 0 or 1 and tells the two models apart. As its "
-    "witness, give a value for each root, and a variable on which the models then differ."
+    "witness, give a value for each root, even one that is set, and a variable on which the models then differ."
 )
 _FORM = (
     'End with one JSON object of this form:\n{"alternative": {"mechanisms": {<name>: <its formula, in quotes>, ...}}, '
@@ -68,10 +68,12 @@ class Alternative(Puzzle):
         return "\n\n".join([*self.told(), "\n".join(["This reference model fits them:", *lines]), _ASKED, _FORM])
 
     def answer(self, reply: str) -> Answer:
-        return Answer(reply, ["mechanisms", "experiment", "witness"])
+        return Answer(reply, ["mechanisms", "alternative", "experiment", "witness"])
 
     def score(self, answer: Answer) -> Score:
-        reference, other = self._reference(), self.model_of(answer["mechanisms"], self.root_names)
+        own = answer.get("alternative")  # it may quote the reference too
+        given = own.get("mechanisms", own) if isinstance(own, dict) else answer["mechanisms"]
+        reference, other = self._reference(), self.model_of(given, self.root_names)
         training, held_out, values = self.replayed(other)
         marks = {"train": train_mark(training), "distinct": self._distinct(reference, other)}
         values["heldout_exact"] = float(training.is_exact and held_out.is_exact)
