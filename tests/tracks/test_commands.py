@@ -1,5 +1,6 @@
 """Tracks through the commands that the four layers use."""
 
+import asyncio
 import json
 import shutil
 
@@ -9,6 +10,7 @@ from providers import Answer
 from support import SCENARIOS, invoke, reply, verdicts, write_files
 
 from causalverify import load_run
+from causalverify.verify.ask import Endpoint, Request, ask
 from causalverify.verify.track_names import TRACKS
 from causalverify.verify.tracks import find_track
 from causalverify.verify.tracks.study_design.solver import solve
@@ -78,6 +80,14 @@ def test_critique_and_revision_are_asked_kept_and_tabled(server, tmp_path):
     table = run("report run --table study-design-revisions").stdout
     assert "| m | 1 | strategy | 8 | 0 | +100.0" in table and "| m | 2 | strategy | 8 | 0 | +100.0" in table
     assert "--revise is for the items" in run("prompts --revise 1 --out other", status=2).stderr
+
+
+def test_asking_works_where_a_loop_is_running(server, tmp_path):
+    async def as_in_a_notebook():
+        return ask(Endpoint(model="m", base_url=server.url), Request(out=tmp_path, track="discovery", limit=2))
+
+    server.respond = lambda prompt: '{"action": "submit", "effects": {}}'
+    assert asyncio.run(as_in_a_notebook()).calls == {"complete": 2}
 
 
 def test_a_cut_off_or_a_providers_error_is_never_an_invalid_answer(server, tmp_path):

@@ -1,5 +1,7 @@
 """A track's reference solver and naive baselines, asked as a model is."""
 
+import asyncio
+
 from causalverify import InputError
 from causalverify.verify.ask.request import Endpoint
 from causalverify.verify.ask.transcript import now
@@ -18,6 +20,7 @@ class Program:
         self._endpoint, self._baseline = endpoint, baseline
 
     async def call(self, prompt: str) -> tuple[Call, str | None]:
+        await asyncio.sleep(0)  # or Ctrl-C would wait for the last item
         facts = {name: getattr(self._endpoint, name) for name in ("model", "max_tokens", "temperature")}
         return Call(status="complete", asked=now(), **facts), self._baseline.reply(prompt)
 

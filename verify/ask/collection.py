@@ -5,7 +5,8 @@ import contextlib
 import signal
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -50,7 +51,25 @@ def ask(
             raise InputError(f"{endpoint.model} answers only items of the kind {' or '.join(baseline.kinds)}")
         request = replace(request, kinds=request.kinds or baseline.kinds)
     talks = conversations(request, folder)
-    return asyncio.run(_Collection(endpoint, request, folder, talks, progress).complete())
+    work = _Collection(endpoint, request, folder, talks, progress).complete()
+    return _run_beside(work) if _has_a_loop() else asyncio.run(work)
+
+
+def _has_a_loop() -> bool:
+    """As a notebook's thread does, which cannot run a second."""
+    try:
+        return asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        return False
+
+
+def _run_beside(work: Coroutine[None, None, Collected]) -> Collected:
+    with contextlib.closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+        task = loop.create_task(work)
+        try:
+            return thread.submit(loop.run_until_complete, task).result()
+        finally:
+            loop.call_soon_threadsafe(task.cancel)  # so that an interrupt ends the requests too
 
 
 @contextlib.contextmanager
