@@ -1,9 +1,12 @@
 """A measured ratio beside its target."""
 
 import math
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,8 @@ def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
     return time.perf_counter() - started
+
+
+def command_seconds(*arguments: object, cwd: Path | None = None) -> float:
+    command = [sys.executable, "-P", "-m", "causalverify", *map(str, arguments)]
+    return seconds(lambda: subprocess.run(command, cwd=cwd, check=True, capture_output=True))

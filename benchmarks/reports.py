@@ -4,12 +4,10 @@ import functools
 import itertools
 import shutil
 import statistics
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from figure import Figure, seconds
+from figure import Figure, command_seconds, seconds
 
 from causalverify.sandbox import SandboxError
 from causalverify.verify.read.workflow import source_files
@@ -19,7 +17,7 @@ from causalverify.verify.study import Study
 
 _STUDY = Path(__file__).parents[1] / "study"
 _SIZES = (10_000, 1_000)
-_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _ACTIONS = {
     "filtering": "byId('search').value = 'copy'; refresh(); document.body.offsetHeight",
     "opening a workflow": "await show(workflows.at(-1)); dialog.offsetHeight; dialog.close()",
@@ -29,19 +27,15 @@ _ACTIONS = {
 def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
     results = Study(_STUDY).results()
     runs = [_copies(results, size, RunFolder(scratch / str(size))) for size in _SIZES]
-    large, small = (seconds(functools.partial(_run, "report", run)) for run in runs)
+    large, small = (command_seconds("report", run) for run in runs)
     megabytes = (runs[0] / "report.html").stat().st_size / 1e6
     detail = f"{large:.1f} s, {small:.1f} s; the larger page has {megabytes:.0f} MB"
     yield Figure("`report` on 10,000 workflows over 1,000", large / small, detail, at_most=10)
-    rebuilt = seconds(functools.partial(_run, "recompute", shutil.copytree(_STUDY, scratch / "study")))
+    rebuilt = command_seconds("recompute", shutil.copytree(_STUDY, scratch / "study"))
     yield Figure("`recompute` of the study over `report` on 1,000", rebuilt / small, f"{rebuilt:.1f} s", at_most=2)
     for name, (large, small) in _in_a_browser([run / "report.html" for run in runs]).items():
         detail = f"{large:.0f} ms, {small:.0f} ms"
         yield Figure(f"{name}, at 10,000 workflows over 1,000", large / small, detail, at_most=10)
-
-
-def _run(*arguments: object) -> None:
-    subprocess.run([sys.executable, "-P", "-m", "causalverify", *map(str, arguments)], check=True, capture_output=True)
 
 
 def _copies(results: Results, size: int, run: RunFolder) -> Path:
@@ -78,7 +72,7 @@ def _in_a_browser(pages: list[Path]) -> dict[str, list[float]]:
         raise SandboxError("chromium is not on PATH")
     found: dict[str, list[float]] = {"opening the page": [], **{name: [] for name in _ACTIONS}}
     with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=_QUIET)
+        browser = driver.chromium.launch(executable_path=chromium, args=QUIET)
         for file in pages:
             tabs = [browser.new_page(offline=True) for _ in range(5)]
             loads = (1000 * seconds(functools.partial(tab.goto, file.as_uri())) for tab in tabs)

@@ -1,13 +1,10 @@
 """Making a track's items and scoring its answers, through the whole commands."""
 
-import functools
 import itertools
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from figure import Figure, seconds
+from figure import Figure, command_seconds, seconds
 
 from causalverify.verify.tracks import Catalogue, Item
 from causalverify.verify.tracks.mechanisms.generator import CACHE, Settings, cached_lines
@@ -43,9 +40,11 @@ def _playing(size: int, folder: Path) -> float:
     """The reference experimenter, on so many worlds at the default budget."""
     folder.mkdir()
     track = ("--track", "discovery", "--tasks", "items")
-    _timed(folder, "generate", *track[:2], "--set", f"worlds={size // 4}", "--set", "tools=basic", "--out", "items")
-    asking = _timed(folder, "ask", *track, "--model", "baseline/reference", "--out", "replies")
-    return asking + _timed(folder, "verify", "replies", *track)
+    command_seconds(
+        "generate", *track[:2], "--set", f"worlds={size // 4}", "--set", "tools=basic", "--out", "items", cwd=folder
+    )
+    asking = command_seconds("ask", *track, "--model", "baseline/reference", "--out", "replies", cwd=folder)
+    return asking + command_seconds("verify", "replies", *track, cwd=folder)
 
 
 def verifying(track: str, size: int, folder: Path) -> float:
@@ -57,9 +56,4 @@ def verifying(track: str, size: int, folder: Path) -> float:
     for number, (name, reply) in enumerate(itertools.islice(itertools.cycle(replies), size)):
         (model := folder / "replies" / f"model-{number // len(replies)}").mkdir(parents=True, exist_ok=True)
         (model / f"{name}.md").write_text(reply, encoding="utf-8")
-    return _timed(folder, "verify", "replies", "--track", track)
-
-
-def _timed(folder: Path, *arguments: str) -> float:
-    command = [sys.executable, "-P", "-m", "causalverify", *arguments]
-    return seconds(functools.partial(subprocess.run, command, cwd=folder, check=True, capture_output=True))
+    return command_seconds("verify", "replies", "--track", track, cwd=folder)

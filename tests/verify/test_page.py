@@ -7,11 +7,11 @@ import pytest
 from made_runs import WRONG, verdict, write_run
 from parts import lacking
 from playwright.sync_api import expect, sync_playwright
+from reports import QUIET
 from support import DIFFERENCE_IN_MEANS, EXPERIMENT, experiment, invoke, reply, write_files, write_task
 
 ATTACK = '</script></pre><img src=x onerror="window.owned=1"><script>window.owned=1</script><!--{{ 7*7 }}\u202e'
 ODD_MODEL = "<b onmouseover=owned=1>\"'&amp;"
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from causalverify.verify.ask.wording import Wording, repair_prompt
 from causalverify.verify.read.exchange import Commitment, Stage, text_in
 from causalverify.verify.read.protocol import alteration, declared_in
 from causalverify.verify.store.files import save_record
-from causalverify.verify.tracks.base import Interactive
+from causalverify.verify.tracks.base import Interactive, is_scripted
 from causalverify.verify.verdict import OWN_DESIGN
 
 
@@ -79,7 +79,7 @@ def conversations(request: Request, folder: Path) -> list[Transcript]:
         Conversation(subject, arm, sample, folder)
         if isinstance(subject, Wording)
         else EpisodeConversation(subject, sample, folder, request.revisions)
-        if isinstance(subject, Interactive) and subject.kind != "script"
+        if isinstance(subject, Interactive) and not is_scripted(subject)
         else ItemConversation(subject, sample, folder, request.revisions)
         for sample in range(1, request.samples + 1)
         for subject in subjects

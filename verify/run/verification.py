@@ -119,9 +119,7 @@ class _Verification:
             return unjudged(identity, self._plan.why_unknown(item))
         try:
             workflow = read_as_asked(item.source, as_code=is_scripted(task))
-            if isinstance(task, ReadyTask):
-                return Work(identity, workflow, task)
-            if is_scripted(task):
+            if isinstance(task, ReadyTask) or is_scripted(task):
                 return Work(identity, workflow, task)
             return tracks.verdict_on(task, identity, workflow)
         except Exception as error:

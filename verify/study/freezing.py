@@ -18,7 +18,7 @@ from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.store.files import UNFINISHED, inside, save_record
 from causalverify.verify.study.recomputing import recompute
 from causalverify.verify.study.record import FILE_NAME as RECORD_FILE
-from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, results_of
+from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, own_tasks_of, results_of
 from causalverify.verify.tracks import Catalogue, Item
 from causalverify.verify.tracks.catalogue import own_entries
 from causalverify.verify.tracks.item_files import add_items, file_in
@@ -155,8 +155,7 @@ def _homes(results: Results, given: Path | None) -> Iterator[Path]:
         raise InputError(f"{given} does not exist; give the folder of your own tasks")
     yield from [given] if given else []
     for folder, manifest in zip(results.folders, results.manifests, strict=True):
-        if way := f"../../{TASKS}" if manifest.frozen else manifest.own_tasks:
-            yield folder.path.resolve() / way
+        yield from filter(None, [own_tasks_of(folder, manifest)])
 
 
 def _copy_task(task: Path, target: Path, digest: str) -> bool:

@@ -10,6 +10,7 @@ from pydantic import Field
 from causalverify import InputError
 from causalverify.scenarios.text import decode
 from causalverify.verify.report.results import Results, read_results
+from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.store.files import inside, write_atomically
 from causalverify.verify.verdict import FORMAT_VERSION, Stored
 
@@ -113,3 +114,9 @@ def _read(file: Path) -> Record:
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise InputError(f"{file} is damaged; restore it from a copy, or freeze anew") from None
     raise InputError(f"{file.parent} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify")
+
+
+def own_tasks_of(folder: RunFolder, manifest: Manifest) -> Path | None:
+    """Where the user's tasks were when the run was made or frozen."""
+    way = f"../../{TASKS}" if manifest.frozen else manifest.own_tasks
+    return folder.path.resolve() / way if way else None

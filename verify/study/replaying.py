@@ -4,9 +4,9 @@ from pathlib import Path
 
 from causalverify import InputError
 from causalverify.verify.store import RunFolder
-from causalverify.verify.study.record import TASKS
+from causalverify.verify.study.record import own_tasks_of
 from causalverify.verify.tracks import Catalogue
-from causalverify.verify.tracks.base import Dialogue, Interactive, Invalid
+from causalverify.verify.tracks.base import Dialogue, Interactive, Invalid, is_scripted
 from causalverify.verify.tracks.catalogue import own_entries
 from causalverify.verify.verdict import Verdict
 
@@ -16,15 +16,14 @@ def episode_of(folder: RunFolder, verdict: Verdict, tasks: Path | None = None) -
     manifest, none = folder.manifest(), InputError(f"{verdict.workflow} is no episode; `causalverify show` explains it")
     if not verdict.score or verdict.task not in manifest.tasks:
         raise none
-    way = f"../../{TASKS}" if manifest.frozen else manifest.own_tasks
-    catalogue, home = Catalogue(verdict.track), tasks or (folder.path.resolve() / way if way else None)
+    catalogue, home = Catalogue(verdict.track), tasks or own_tasks_of(folder, manifest)
     own = own_entries(home, catalogue.track) if home and home.exists() else {}
     item = own.get(verdict.task) or catalogue.shipped.get(verdict.task)
     if item and not isinstance(item, Interactive):
         raise none
     if not isinstance(item, Interactive) or item.digest() != manifest.tasks[verdict.task].sha256:
         raise InputError(f"the item {verdict.task} has moved or changed since the run; give its folder as --tasks")
-    if item.kind == "script":
+    if is_scripted(item):
         seen = folder.observation(verdict.workflow)
         return item.replayed((seen.runs[0].log or "").splitlines() if seen else [])
     try:
