@@ -22,6 +22,8 @@ _CLUSTERED_VCOVS = ("CR1", "CR2", "CR3")
 _CONVENTIONAL, _ROBUST = 0, 2
 # rdrobust's nearest-neighbour variance is quadratic in the size of each tie.
 _MOST_TIED_PAIRS = 2e9
+# A tapered kernel weighs a row at u bandwidths by 1 - |u| to this power.
+_TAPERS = {"triangular": 1, "epanechnikov": 2}
 EDGE = 1e-9  # bandwidths; a row this near to a window's end lies on it
 
 
@@ -32,6 +34,13 @@ def treated_rows(design: Design) -> str:
 
 def centred_running(design: Design) -> str:
     return f"(({design.running}) - {design.cutoff or 0.0!r})"
+
+
+def kernel_weights(analysis: Analysis) -> str:
+    """The expression for each row's weight, at a fixed bandwidth."""
+    distance = f"abs({centred_running(analysis.design)} / {analysis.conventions.bandwidth!r})"
+    power = _TAPERS.get(analysis.conventions.kernel or "triangular")
+    return f"pmax({f'1 - {distance} ** {power}' if power else f'{distance} <= 1'}, 0)"
 
 
 def bandwidths(analysis: Analysis, data: Data) -> dict[str, float]:
@@ -139,9 +148,8 @@ def _weighted_regression(held: Analysis, sample: Sample, thorough: bool) -> Fit:
 
 
 def _kernel(name: str | None, distance: Array) -> Array:
-    if name == "uniform":
-        return np.asarray(distance <= 1, dtype=float)
-    return np.asarray(np.maximum(1 - (distance**2 if name == "epanechnikov" else distance), 0))
+    power = _TAPERS.get(name or "triangular")
+    return np.asarray(np.maximum(1 - distance**power if power else distance <= 1, 0), dtype=float)
 
 
 def open_windows(analysis: Analysis) -> Iterator[Analysis]:

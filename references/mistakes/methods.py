@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from causalverify.references.analysis import Analysis
 from causalverify.references.estimators import is_fixed
-from causalverify.references.estimators.discontinuity import centred_running, open_windows, treated_rows
+from causalverify.references.estimators.discontinuity import centred_running, kernel_weights, open_windows, treated_rows
 from causalverify.references.mistakes.base import Mistake, Scope, listed, ruled_out
 from causalverify.references.mistakes.specification import as_regression
 from causalverify.references.syntax import quote
 
-_KERNELS = {"triangular": "1 - abs({})", "epanechnikov": "1 - ({}) ** 2", "uniform": "abs({}) <= 1"}
 _DIVIDE = "Fit two-stage least squares, which divides the reduced form by the first stage"
 
 
@@ -71,8 +70,7 @@ def _local_regressions(analysis: Analysis) -> Iterator[Mistake]:
     design, conventions = analysis.design, analysis.conventions
     if not conventions.bandwidth or conventions.order not in (None, 1):
         return
-    scaled, line = f"{centred_running(design)} / {conventions.bandwidth!r}", f"I({design.running})"
-    weights = f"pmax({_KERNELS[conventions.kernel or 'triangular'].format(scaled)}, 0) * ({design.weights or 1})"
+    line, weights = f"I({design.running})", f"{kernel_weights(analysis)} * ({design.weights or 1})"
     shared = _with_slopes(analysis, (line,)).but(weights=weights)
     yield Mistake("wrong_convention", "the estimate with one slope for both sides", "Give each side its own", shared)
     if design.cutoff:
