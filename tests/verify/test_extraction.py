@@ -223,6 +223,14 @@ def test_a_design_file_that_cannot_be_read_is_named(run):
     assert "design.json beside it was not read" in verdicts(run("broken", files))["m/panel.py"]["design"]["reason"]
 
 
+def test_a_design_in_a_reply_that_cannot_be_read_is_named(run):
+    broken, whole = '{"method": "did", "outcome": y d}', '{"method": "did", "outcome": "y"}'
+    files = {"m/panel.md": f"```json\n{broken}\n```", "n/panel.md": f"```json\n{broken}\n```\n```json\n{whole}\n```"}
+    first, mended = (each["design"] for each in verdicts(run("unread", files)).values())
+    assert first["cause"] == "undeclared" and "not valid JSON (Expecting value: line 1 column 30" in first["reason"]
+    assert "not read" not in mended["reason"]
+
+
 def test_a_window_is_no_sample_and_a_propensity_model_shows_its_controls(run):
     window = (
         "f['r'] = f.x - 0.1; f['above'] = (f.r >= 0) * 1; f['slope'] = f.r * f.above\n"

@@ -1,6 +1,7 @@
 """Take the code and the design out of a model's whole reply."""
 
 import ast
+import json
 import re
 import textwrap
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code",
 
 @dataclass(frozen=True)
 class Reply:
-    """`cut_off` is true if the last code fence never closes."""
+    """`cut_off` is true if the last code fence never closes. `design_fault` says why a design counts for nothing."""
 
     language: str | None
     script: str
@@ -43,6 +44,7 @@ class Reply:
     cut_off: bool = False
     confidence: float | None = None
     direction: Direction = "none"
+    design_fault: str | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def read_reply(text: str) -> Reply:
     is_open = bool(code and not code[-1].closed)
     prose = _prose(text, fences)
     declaration = _declaration(prose, fences, code)
-    return Reply(language if code else None, script, declaration, is_open, _confidence(prose), direction_in(prose))
+    said = _confidence(prose), direction_in(prose), None if declaration else _broken_design(fences)
+    return Reply(language if code else None, script, declaration, is_open, *said)
 
 
 def without_thinking(text: str) -> str:
@@ -168,6 +171,15 @@ def _declaration(prose: str, fences: list[_Fence], code: list[_Fence]) -> Declar
     )
     found = (declaration_in(each for text in _candidates(texts) for each in objects_in(text)) for texts in places)
     return next(filter(None, found), None)
+
+
+def _broken_design(fences: list[_Fence]) -> str | None:
+    for text in _candidates([fence.text for fence in fences if fence.label.startswith("json")])[-1:]:
+        try:
+            json.loads(text)
+        except (ValueError, RecursionError) as error:
+            return f"the design in the reply was not read, since it is not valid JSON ({error})"
+    return None
 
 
 def _candidates(texts: list[str]) -> list[str]:

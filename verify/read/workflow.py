@@ -30,7 +30,7 @@ class Workflow:
     """`fault` says why there is nothing to run. It is the model's; a file that we cannot open raises OSError.
 
     `excuse` is why the model is not to blame for unfinished code, and `design_excuse` for a missing design. With an
-    `obstacle`, nothing can be judged. `design_fault` says why a design that lies beside it counts for nothing.
+    `obstacle`, nothing can be judged. `design_fault` says why a design that it gives counts for nothing.
     """
 
     text: str = ""
@@ -79,7 +79,7 @@ def _in_file(path: Path) -> Workflow:
         reply = read_reply(text)
         fault = None if reply.script.strip() else "the reply holds no Python or R code"
         read = text, reply.language, _as_utf8(reply.script), reply.declaration, fault, reply.cut_off, reply.confidence
-        return Workflow(*read, direction=reply.direction)
+        return Workflow(*read, direction=reply.direction, design_fault=reply.design_fault)
     language, script = read_notebook(text) if suffix == ".ipynb" else ("r" if suffix == ".r" else "python", text)
     if len(script) > _LARGEST_MB * _MEGABYTE:
         raise InputError(f"its code is larger than {_LARGEST_MB} MB")

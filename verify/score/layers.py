@@ -106,9 +106,8 @@ class Scorer:
             return DesignLayer.unjudged("not_applicable", _DECLINE)
         if self.task.spec.extract and not any(any(each.texts()) for each in self.task.designs):
             return DesignLayer.unjudged("not_applicable", _METHOD_ONLY)
-        notes = _REVISED * (workflow.commitment == "revised") + f"; {workflow.design_fault}" * bool(
-            workflow.design_fault
-        )
+        notes = _REVISED * (workflow.commitment == "revised")
+        notes += f"; {workflow.design_fault}" if workflow.design_fault and not workflow.declaration else ""
         return design.model_copy(update={"reason": design.reason + notes})
 
     def _completed(self, recovery: Recovery, implementation: Layer, *, is_declared: bool) -> Recovery:
