@@ -18,7 +18,8 @@ from causalverify.references.sample import blame
 from causalverify.references.syntax import quote
 from causalverify.scenarios.provenance import Calibration, Figures
 from causalverify.scenarios.spec import FILE_NAME, PackagedData, TaskError, TaskSpec, read_spec
-from causalverify.scenarios.task import Problem, on_real_data, reference_of, task_of
+from causalverify.scenarios.task import Problem, on_real_data, task_of
+from causalverify.scenarios.task_data import reference_of
 from causalverify.scenarios.text import decode
 from causalverify.scenarios.twins.calibration import fault_of, recipe_for, tuned
 from causalverify.scenarios.twins.figures import check_size, figures_of

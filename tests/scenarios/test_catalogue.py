@@ -16,7 +16,8 @@ from causalverify.scenarios.catalogue import CATALOGUE_VERSION, find_tasks
 from causalverify.scenarios.draws import draws_of
 from causalverify.scenarios.generators import GENERATORS
 from causalverify.scenarios.prompt import story_of
-from causalverify.scenarios.task import load_task, table_of
+from causalverify.scenarios.task import load_task
+from causalverify.scenarios.task_data import table_of
 from causalverify.verify.audit import wording
 
 PINS = Path(__file__).with_name(f"catalogue-{CATALOGUE_VERSION}.json")

@@ -8,7 +8,8 @@ from support import write_files
 
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks, locate_task, tasks_under
-from causalverify.scenarios.task import load_task, task_digest
+from causalverify.scenarios.task import load_task
+from causalverify.scenarios.task_files import task_digest
 from causalverify.scenarios.toml import read_toml
 
 TASK = """\

@@ -8,7 +8,8 @@ from causalverify import InputError
 from causalverify.references.flags import flags
 from causalverify.scenarios.catalogue import find_tasks, locate_task
 from causalverify.scenarios.spec import TaskError
-from causalverify.scenarios.task import load_task, task_digest
+from causalverify.scenarios.task import load_task
+from causalverify.scenarios.task_files import task_digest
 
 # From R 4.5.3 on the same rows: fixest::feols and rdrobust::rdrobust.
 IN_R = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks
 from causalverify.scenarios.spec import nearest
-from causalverify.scenarios.task import task_digest
+from causalverify.scenarios.task_files import task_digest
 from causalverify.verify.api.messages import Directory, Judging, Request, Turn
 from causalverify.verify.api.replay import prompt_after, workflow_after
 from causalverify.verify.ask.wording import Wording

@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 from causalverify import CausalVerifyError, InputError
 from causalverify.scenarios.context import check_key
 from causalverify.scenarios.draws import draws_of
-from causalverify.scenarios.task import Problem, Task, load_task, table_of
+from causalverify.scenarios.task import Problem, Task, load_task
+from causalverify.scenarios.task_data import table_of
 from causalverify.scenarios.twins.arms import for_own_design, for_reference_design
 from causalverify.scenarios.twins.figures import ineligibility
 from causalverify.scenarios.twins.recipe import Recipe

@@ -10,7 +10,8 @@ from causalverify.references.flags import flags
 from causalverify.scenarios.catalogue import find_tasks, locate_task
 from causalverify.scenarios.prompt import prompt_of
 from causalverify.scenarios.spec import FILE_NAME, read_spec
-from causalverify.scenarios.task import load_task, on_real_data, table_of
+from causalverify.scenarios.task import load_task, on_real_data
+from causalverify.scenarios.task_data import table_of
 from causalverify.scenarios.traits import difficulty_of
 from causalverify.scenarios.twins.prompts import design_prompt
 from causalverify.scenarios.twins.seal import edits, read_seal

@@ -1,4 +1,4 @@
-"""Count verdicts by model, arm and layer."""
+"""The terminal's counts by model, arm and layer. They need verdicts alone, so they show where no report can be made."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

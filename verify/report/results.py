@@ -11,7 +11,7 @@ from typing import Self
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks
 from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
-from causalverify.scenarios.task import has_digest
+from causalverify.scenarios.task_files import has_digest
 from causalverify.verify.report.merging import check_alike, merged
 from causalverify.verify.report.rows import NO_SUCH_TASK, Row, row_of
 from causalverify.verify.run.options import matches

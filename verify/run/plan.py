@@ -10,7 +10,7 @@ from causalverify import InputError
 from causalverify.sandbox import BACKENDS
 from causalverify.scenarios.catalogue import find_tasks
 from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
-from causalverify.scenarios.task import task_digest
+from causalverify.scenarios.task_files import task_digest
 from causalverify.verify import tracks
 from causalverify.verify.read.discovery import Source, discover
 from causalverify.verify.read.workflow import source_digest
@@ -22,7 +22,7 @@ from causalverify.verify.track_names import ANALYSIS, track_of
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class Planned:
     """`task` is None if no task has the id that the file's name gives. `key` is that of its verdict."""
 
     source: Source
@@ -54,12 +54,12 @@ class Plan:
         self.skipped = tuple(found.skipped)
         endings = "-real" * options.real_data + (options.shard.suffix if options.shard else "")
         self.out = options.out or Path("runs", path.resolve().name + endings)
-        self.items: list[Item] = []
+        self.items: list[Planned] = []
         digest_of = functools.cache(lambda name: _digest(self.tasks.get(name)))
         for source in found.sources:
             task, sha256 = self.tasks.get(source.identity.task), source_digest(source)
             key = keys.of_verdict(source.identity.model_dump(), sha256, digest_of(source.identity.task))
-            self.items.append(Item(source, task, options.selects(source.identity), sha256, key))
+            self.items.append(Planned(source, task, options.selects(source.identity), sha256, key))
         self.shard = self._cut(options.shard, keys, digest_of) if options.shard else None
 
     def _cut(self, shard: Shard, keys: Keys, digest_of: Callable[[str], str | None]) -> ShardEntry:
@@ -89,7 +89,7 @@ class Plan:
         if len(hints) == 1 and (hint := hints.pop()) not in (None, self._track):
             raise InputError(f"{path} holds answers to the track {hint}; give --track {hint}")
 
-    def why_unknown(self, item: Item) -> str:
+    def why_unknown(self, item: Planned) -> str:
         name = item.source.identity.task
         if (hint := track_of(name)) not in (None, self._track):
             return f"could not judge: {name!r} is an item of another track; verify it with --track {hint}"

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from causalverify import InputError
 from causalverify.scenarios.draws import Draws, draws_of
-from causalverify.scenarios.task import Task, load_task, on_real_data, task_digest
+from causalverify.scenarios.task import Task, load_task, on_real_data
+from causalverify.scenarios.task_files import task_digest
 from causalverify.scenarios.twins.arms import for_own_design, for_reference_design
 from causalverify.scenarios.twins.seal import read_seal
 from causalverify.verify.run.options import Options

@@ -16,7 +16,7 @@ from causalverify.verify.read.protocol import read_as_asked
 from causalverify.verify.run.crew import Hire, Work, excused
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
-from causalverify.verify.run.plan import Item, Plan
+from causalverify.verify.run.plan import Plan, Planned
 from causalverify.verify.run.tasks import Preparations, ReadyTask
 from causalverify.verify.run.threads import Threads
 from causalverify.verify.score import unjudged
@@ -58,7 +58,7 @@ class _Verification:
         self._done = self._unjudged = 0
         self._has_record = functools.cache(lambda task: self._folder.task(task) is not None)
         self._earlier_sandbox = earlier.sandbox if (earlier := self._folder.earlier_manifest()) else None
-        self._handed_out: dict[str, Item] = {}
+        self._handed_out: dict[str, Planned] = {}
         hidden = tuple(filter(None, (path, options.tasks, self._plan.out, *options.hidden)))
         self._crew = hire(options, self._keys, self._folder, hidden)
 
@@ -87,19 +87,19 @@ class _Verification:
             self._unjudged += lacking
         return Summary(self._folder, self._total, self._unjudged, self._crew.scripts_run, self._plan.skipped)
 
-    def _is_done(self, item: Item) -> bool:
+    def _is_done(self, item: Planned) -> bool:
         """With all that a report needs beside its verdict."""
         identity = item.source.identity
         if not (self._kept(item, item.key) and self._has_record(identity.task)):
             return False
         return self._folder.replies.digest(identity) == item.sha256
 
-    def _kept(self, item: Item, *keys: str) -> Verdict | None:
+    def _kept(self, item: Planned, *keys: str) -> Verdict | None:
         """Nothing is started or built for a workflow outside the selection."""
         is_current = functools.partial(self._crew.is_current, start=item.selected)
         return self._folder.verdict(item.name, *keys, is_current=is_current)
 
-    def _work(self, todo: list[Item], tasks: Preparations) -> Iterator[Work]:
+    def _work(self, todo: list[Planned], tasks: Preparations) -> Iterator[Work]:
         """What needs no sandbox is judged here, and never reaches the crew."""
         for name, items in itertools.groupby(todo, key=lambda item: item.source.identity.task):
             found = self._plan.tasks.get(name)
@@ -113,7 +113,7 @@ class _Verification:
                     self._handed_out[item.name] = item
                     yield outcome
 
-    def _begun(self, item: Item, task: ReadyTask | tracks.Item | None) -> Work | Verdict:
+    def _begun(self, item: Planned, task: ReadyTask | tracks.Item | None) -> Work | Verdict:
         identity = item.source.identity
         if task is None:
             return unjudged(identity, self._plan.why_unknown(item))
@@ -125,7 +125,7 @@ class _Verification:
         except Exception as error:
             return excused(identity, error)
 
-    def _keep(self, item: Item, verdict: Verdict, runtime: str | None = None) -> None:
+    def _keep(self, item: Planned, verdict: Verdict, runtime: str | None = None) -> None:
         try:
             self._folder.replies.keep(item.source)
             self._folder.save_verdict(verdict, item.key if verdict.judged else _RETRY + item.key, runtime)
@@ -137,7 +137,7 @@ class _Verification:
 
     def _publish(self, *, finished: bool) -> int:
         """Returns how many selected workflows have no line. Others keep theirs, as long as they are still valid."""
-        included: list[Item] = []
+        included: list[Planned] = []
 
         def current() -> Iterator[Verdict]:
             for item in self._plan.items:

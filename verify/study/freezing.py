@@ -11,7 +11,7 @@ from pathlib import Path
 from causalverify import InputError, __version__
 from causalverify.scenarios.catalogue import find_tasks, holds_tasks, tasks_under
 from causalverify.scenarios.spec import FILE_NAME, read_spec
-from causalverify.scenarios.task import has_digest, task_files
+from causalverify.scenarios.task_files import has_digest, task_files
 from causalverify.verify.read.workflow import source_digest, source_files
 from causalverify.verify.report.results import Results
 from causalverify.verify.store import Manifest, RunFolder

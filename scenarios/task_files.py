@@ -1,0 +1,51 @@
+"""The files that a task consists of, and their hash."""
+
+import contextlib
+import hashlib
+import os
+from pathlib import Path
+
+from causalverify import InputError
+from causalverify.scenarios import limits
+from causalverify.scenarios.packages import packaged_file
+from causalverify.scenarios.paths import MEGABYTE, is_stray, on_disk
+from causalverify.scenarios.spec import (
+    FILE_NAME,
+    PackagedData,
+    read_spec,
+)
+
+
+def task_digest(folder: Path) -> str:
+    """Changes when the task's file or its data does."""
+    return hashlib.sha256(b"".join(map(_file_digest, task_files(folder)))).hexdigest()
+
+
+def has_digest(folder: Path | None, digest: str) -> bool:
+    """Whether a task is there, and still as it was."""
+    with contextlib.suppress(InputError):
+        return folder is not None and task_digest(folder) == digest
+    return False
+
+
+def task_files(folder: Path) -> list[Path]:
+    file = folder / FILE_NAME
+    spec = read_spec(file)
+    source = spec.real.data if spec.real else spec.data
+    paths = [on_disk(file), *(path for path in sorted(folder.glob("*")) if spec.twin and not is_stray(path.name))]
+    with contextlib.suppress(InputError):  # loading the task says what is wrong
+        paths += [packaged_file(source) if isinstance(source, PackagedData) else file_in(folder, source or FILE_NAME)]
+    return paths
+
+
+def file_in(folder: Path, name: str) -> Path:
+    """As Windows would find it."""
+    return folder / name if os.path.lexists(folder / name) else on_disk(folder / name.strip().replace("\\", "/"))
+
+
+def _file_digest(path: Path) -> bytes:
+    with contextlib.suppress(OSError):
+        if path.is_file() and path.stat().st_size <= limits.LARGEST_MB * MEGABYTE:  # any other is refused on loading
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").digest()
+    return b""
