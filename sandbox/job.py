@@ -30,6 +30,13 @@ class Limits:
     files: int = 4096
     output_mb: int = 16
 
+    def fault(self) -> str | None:
+        """Why no back end takes them. To the kernel, zero often means no limit."""
+        for name, value in vars(self).items():
+            if not isinstance(value, int | float) or not 0 < value < 2**31:
+                return f"the limit {name} is {value!r:.80}; give a number above 0 and below {2**31}"
+        return None
+
 
 def setting(name: str) -> Callable[[], str | None]:
     """A default that comes from the environment."""

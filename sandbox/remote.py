@@ -106,10 +106,8 @@ def _is_file_name(name: str) -> bool:
 
 
 def _request(job: Job) -> Request:
-    limits = dataclasses.asdict(job.limits)
-    for name, value in limits.items():
-        if not 0 < value < 2**31:  # to the kernel, zero often means no limit
-            raise SandboxError(f"the limit {name} must be above 0 and below {2**31}, not {value}")
+    if fault := job.limits.fault():
+        raise SandboxError(fault)
     taken = {job.result_file} | ({job.record_file} if job.record_file else set())
     names = taken | {name for files in job.draws for name in files}
     for name in names:
@@ -125,7 +123,7 @@ def _request(job: Job) -> Request:
         "draws": [dict(files) for files in job.draws],
         "result_file": job.result_file,
         "record_file": job.record_file,
-        "limits": limits,
+        "limits": dataclasses.asdict(job.limits),
         "each_run": job.prelude.each_run,
         "messages": job.on_message is not None,
     }

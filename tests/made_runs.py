@@ -33,6 +33,7 @@ def verdict(name, results=(RIGHT, RIGHT), *, named=True, design=True, recovery=N
         inside = all(draw["within_band"] for draw in draws)
         passed = inside if recovery is None else recovery
         more = {"within_band": inside, "exact": passed if exact is None else exact, "diagnosis": diagnosis}
+        more["within_listed"] = facts.pop("within_listed", None)
         last = {
             "implementation": _layer(draws[0]["estimate"] is not None),
             "recovery": _layer(passed, **more, draws=draws, reference_estimate=RIGHT[0], reference_se=RIGHT[1]),

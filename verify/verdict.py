@@ -148,6 +148,12 @@ class Score(Stored):
     marks: dict[str, Mark] = {}
     values: dict[str, float] = {}
 
+    @property
+    def gap(self) -> str | None:
+        """Why the harness could not judge it, or one of its checks."""
+        reasons = (mark.reason for mark in self.marks.values() if mark.cause == "harness")
+        return self.reason if self.status == "harness" else next(reasons, None)
+
 
 class Verdict(Identity):
     """`flags` are the task's. The reply states `confidence` and `direction`. `design_sha256` is its commitment's.

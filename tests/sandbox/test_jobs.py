@@ -59,7 +59,7 @@ def test_result_files(box, make, result, problem):
     ],
 )
 def test_a_malformed_job_is_refused(warm, fields):
-    with pytest.raises(SandboxError, match=r"cannot|must"):
+    with pytest.raises(SandboxError, match=r"cannot|must|give a number"):
         warm.run(Job(**{"script": "", "draws": [{}], **fields}))
 
 

@@ -114,6 +114,7 @@ def test_each_way_a_script_can_end_is_recorded(tmp_path):
         "example": EXAMPLE,
         "late-crash": re.sub(r"(\{name: b .*?\})", r"__import__('pandas').Series(\1)", EXAMPLE) + "1 / 0",
         "crashed": "import lab\ntry: lab.act({'action': 'observe', 'n': 2000})\nexcept lab.Refused: 1 / 0",
+        "crashed.2": "raise ConnectionRefusedError",
         "no_submission": "print('Bok')",
         "overspent": "import lab\nlab.act({'action': 'observe', 'n': 2000})",
         "illegal_action": "import os\nwhile os.write(3, b'\\xff{{\\n') and b'over' not in os.read(3, 999): pass",
@@ -127,7 +128,16 @@ def test_each_way_a_script_can_end_is_recorded(tmp_path):
     found = {each["model"]: each["score"] for each in verified("--cpu-seconds", 2)[0].values()}
     assert found.pop("example") == found["late-crash"] and found.pop("late-crash")["status"] == "valid"
     assert found.pop("absent")["status"] == "harness" and "No module named" in found.pop("peeks")["reason"]
-    assert {name: each["cause"] for name, each in found.items()} == {name: name for name in found} and len(found) == 7
+    assert [each["cause"] for each in found.values()] == [name.removesuffix(".2") for name in found] and len(found) == 8
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"), [(block("1 / 0") + "This works since", "invalid"), ("```python\nx = (", "harness")]
+)
+def test_a_cut_off_excuses_no_whole_script_that_crashes(server, reply, status):
+    server.respond = lambda prompt: Answer(reply, "length")
+    invoke("ask", SCRIPTED, "--track", "discovery", "--model", "m", "--base-url", server.url, "--out", "replies")
+    assert verified()[0][f"m/{SCRIPTED}.md"]["score"]["status"] == status
 
 
 def test_without_a_sandbox_a_script_is_not_judged(tmp_path, monkeypatch):

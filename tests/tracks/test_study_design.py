@@ -14,7 +14,9 @@ from answering import failures, rows, score, shipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from support import invoke, write_files, write_task
 
+from causalverify.verify.tracks import Catalogue
 from causalverify.verify.tracks.study_design.generator import Settings
 from causalverify.verify.tracks.study_design.items import Study
 from causalverify.verify.tracks.study_design.solver import solve
@@ -253,6 +255,29 @@ def test_a_papers_groups_are_its_keys_roles():
     answer = {"method": "2SLS", "treatment": key.treatment, "instruments": list(key.instruments)}
     assert not {"strategy", "groups"} & failures(card, answer).keys()
     assert failures(card, answer | {"treatment": key.outcome})["groups"] == "wrong_groups"
+
+
+def test_a_paper_is_scored_on_no_more_than_its_source_states(tmp_path):
+    story = {"question": "Did it help?", "context": "Some towns got it first."}
+    write_task(
+        tmp_path / "guessed", None, {"method": "regression"}, **story, sources={"method": {"source": "unstated"}}
+    )
+    write_task(tmp_path / "labelled", None, {"method": "did"}, **story)
+    entries = Catalogue(TRACK, tmp_path).entries
+    assert "design-guessed" not in entries
+    assert entries["design-labelled"].checks() == ("strategy", "assumption", "check", "reasons")
+    assert "groups" not in failures(entries["design-labelled"], {"method": "did", "treatment": "early:after"})
+
+
+def test_a_check_that_could_not_be_judged_is_counted_and_explained(tmp_path):
+    hopeless = SURVEY.confounding.model_copy(update={"arrows": (*SURVEY.confounding.arrows, ("drive", "outcome"))})
+    item = SURVEY.model_copy(update={"confounding": hopeless})
+    write_files(tmp_path, {f"tasks/{TRACK}.items.jsonl": item.line(), "replies/m/survey.json": json.dumps(right(item))})
+    done = invoke(
+        "verify", tmp_path / "replies", "--track", TRACK, "--tasks", tmp_path / "tasks", "--out", tmp_path / "run"
+    )
+    assert done.exit_code == 3 and re.search(r"Could not judge .*\n +m, 1 of 1: ", done.stdout)
+    assert "100.0% (1/1)" in invoke("report", tmp_path / "run", "--table", f"{TRACK}-answers").stdout
 
 
 JSON = st.recursive(

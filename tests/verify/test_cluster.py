@@ -8,7 +8,6 @@ import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -49,12 +48,6 @@ ENDLESS = "import time; time.sleep(170)"
 PRINTS_A_TABLE = """
 import pandas as pd, statsmodels.formula.api as smf
 print(smf.ols("y ~ d", pd.read_csv("data.csv")).fit(cov_type="HC1").summary())
-"""
-AWAITS_A_SIGNAL = """
-import ctypes, signal
-signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
-ctypes.CDLL(None).prctl(15, b"awaiting")  # its name in /proc
-signal.sigwait([signal.SIGUSR1])
 """
 FILES = {
     **{f"m{number}/trial.md": reply("import time; time.sleep(0.05)" + DIFFERENCE_IN_MEANS) for number in range(8)},
@@ -144,12 +137,14 @@ def sandbox_of(worker):
 
 
 def test_a_worker_is_killed_and_the_run_is_a_local_one(cluster, home, caplog):
-    doomed = cluster.add_worker("--no-nanny")
+    doomed, started = cluster.add_worker("--no-nanny"), []
+    cluster.client.run(exec, "import causalverify.verify.integrations.dask_desk")  # so that both start level
 
     def kill_it_at_work(done, total):
-        if done == 1:  # or the first worker could do everything while the second starts its sandbox
-            assert eventually(lambda: sandbox_of(doomed) and not any(cluster.client.processing().values()))
-        if done > 1 and doomed.poll() is None and cluster.client.processing()[doomed.address]:
+        if not started:  # or the first worker could do everything while the second starts its sandbox
+            assert eventually(lambda: not any(cluster.client.processing().values()))
+            started.extend(sandbox_of(doomed))
+        elif doomed.poll() is None and cluster.client.processing()[doomed.address]:
             doomed.kill()
             doomed.wait()
 
@@ -184,22 +179,6 @@ def test_results_are_extracted_as_they_are_locally(cluster, home):
     (verdict,) = verdicts(home / "picked-there").values()
     assert verdict["design"]["passed"] and verdict["recovery"]["passed"]
     assert verdict == verdicts(home / "picked-here")["m/trial.py"]
-
-
-def test_a_script_that_is_ended_from_outside_runs_again(cluster, home):
-    """A batch system signals every process of a job, and the script may be the first."""
-    write_files(home / "slow", {"m/trial.md": reply(AWAITS_A_SIGNAL + DIFFERENCE_IN_MEANS)})
-
-    def scripts():
-        return {pid for pid, status in descendants(cluster.worker.inner).items() if status["Name"] == ["awaiting"]}
-
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(run, home, "slow", "signalled", cluster, seeds=1)
-        (first,) = eventually(scripts)
-        os.kill(first, signal.SIGTERM)
-        (second,) = eventually(lambda: scripts() - {first})
-        os.kill(second, signal.SIGUSR1)
-    assert running.result().unjudged == 0 and verdicts(home / "signalled")["m/trial.md"]["recovery"]["passed"]
 
 
 def test_a_run_resumes_with_or_without_the_cluster(cluster, home):

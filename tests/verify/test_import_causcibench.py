@@ -4,6 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 from made_sources import imported, notes, question, survey, write_causcibench
 
+from causalverify.references import Data, fit
 from causalverify.scenarios.listed import agrees
 from causalverify.scenarios.task import load_task
 
@@ -111,6 +112,20 @@ def test_any_clustering_passes_but_not_any_error(folders, judge):
     verdict = judge(folders["plain"], _fitted(cluster="year"), DESIGN | {"cluster": ["year"]})
     assert verdict.design.passed and verdict.recovery.passed and not verdict.recovery.diagnosis
     assert judge(folders["plain"], _fitted(times=3), DESIGN).recovery.passed is False
+
+
+@pytest.mark.parametrize("cluster", [[], ["state"]])
+def test_a_declared_clustering_does_not_excuse_a_wrong_estimate(folders, judge, cluster):
+    task = load_task(folders["rdd"])
+    wrong = task.problem.key.reference.but(cutoff=41.0, cluster=tuple(cluster), vcov="CR1" if cluster else "HC1")
+
+    def analysis(frame):
+        found = fit(wrong, Data(frame))
+        return found.estimate, found.se
+
+    recovery = judge(folders["rdd"], analysis, wrong.design.model_dump(exclude_defaults=True)).recovery
+    assert (recovery.passed, recovery.faithful, recovery.within_band) == (False, True, False)
+    assert "wrong_cluster" not in recovery.diagnosis
 
 
 @pytest.mark.parametrize(

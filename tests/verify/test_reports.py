@@ -159,6 +159,15 @@ def test_compare_lists_what_moved_and_what_else_differs(run, tmp_path):
     assert "m/b.md" not in done.stdout and invoke("compare", run, run).stdout.startswith("0 of 3 verdicts changed")
 
 
+def test_extraction_and_the_sources_rule_count_as_differences(run, tmp_path):
+    listed = [
+        write_run(tmp_path / str(each), [verdict("n/a", within_listed=each)], extract=each) for each in (True, False)
+    ]
+    found = json.loads(invoke("compare", *listed, "--json").stdout)
+    assert list(found["settings"]) == ["extract"] and list(found["changes"][0]["moved"]) == ["within_listed"]
+    assert "--extract" in invoke("report", run, listed[0], "--table", "profile").stdout
+
+
 def test_compare_matches_two_models_by_task(run, tmp_path):
     other = write_run(tmp_path / "other", [verdict("\x1b[31mnext/a"), verdict("\x1b[31mnext/b")])
     said = invoke("compare", run, other).stdout

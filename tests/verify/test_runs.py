@@ -2,21 +2,31 @@
 
 import json
 import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from processes import descendants, eventually
 from support import DIFFERENCE_IN_MEANS, EXPERIMENT, experiment, reply, verdicts, write_files, write_task
 
-from causalverify import InputError
+from causalverify import InputError, Verifier
 from causalverify.sandbox import BACKENDS, Limits, SandboxError
 from causalverify.verify.run import Options, verify
 from causalverify.verify.run.prelude import prelude_for
+from causalverify.verify.run.runner import Runner
 from causalverify.verify.score import Scorer
 from causalverify.verify.store import RunFolder
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "workflows"
 RIGHT = reply()
 FLIPPED = reply(DIFFERENCE_IN_MEANS.replace('"01"', '"10"'))
+AWAITS_A_SIGNAL = """
+import ctypes, signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+ctypes.CDLL(None).prctl(15, b"awaiting")  # its name in /proc
+signal.sigwait([signal.SIGUSR1])
+"""
 
 
 @pytest.fixture
@@ -236,3 +246,39 @@ def test_a_fault_of_our_own_costs_one_verdict_and_is_retried(run, tmp_path, monk
         assert run({"a/trial.md": RIGHT, "b/trial.md": RIGHT}).unjudged == 1
     again = run()
     assert (again.unjudged, again.scripts_run) == (0, 0)
+
+
+def test_a_fault_of_our_own_while_running_costs_one_verdict_too(run, tmp_path, monkeypatch):
+    observe = Runner.observe
+    monkeypatch.setattr(
+        Runner, "observe", lambda self, who, *rest: 1 / 0 if who.model == "a" else observe(self, who, *rest)
+    )
+    assert run({"a/trial.md": RIGHT, "b/trial.md": RIGHT}).unjudged == 1
+    assert [each["recovery"]["passed"] for each in verdicts(tmp_path / "run").values()] == [None, True]
+
+
+def test_a_script_that_is_ended_from_outside_runs_again(run, tmp_path):
+    """A batch system signals every process of a job, and the script may be the first."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(run, {"m/trial.md": reply(AWAITS_A_SIGNAL + DIFFERENCE_IN_MEANS)}, seeds=1)
+        (first,) = eventually(awaiting)
+        os.kill(first, signal.SIGTERM)
+        (second,) = eventually(lambda: awaiting() - {first})
+        os.kill(second, signal.SIGUSR1)
+    assert running.result().scripts_run == 1 and verdicts(tmp_path / "run")["m/trial.md"]["recovery"]["passed"]
+
+
+def awaiting():
+    return {pid for pid, status in descendants(os.getpid()).items() if status["Name"] == ["awaiting"]}
+
+
+def test_options_take_the_salt_from_the_environment_as_the_command_does(monkeypatch):
+    monkeypatch.setenv("CAUSALVERIFY_SALT", "pepper")
+    assert (Options().salt, Options(salt="").salt) == ("pepper", "")
+
+
+@pytest.mark.parametrize("seconds", [0, float("inf"), float("nan"), "60"])
+def test_a_limit_that_no_sandbox_takes_is_bad_input(seconds):
+    for make in (Options, Verifier):
+        with pytest.raises(InputError, match="the limit wall_seconds"):
+            make(limits=Limits(wall_seconds=seconds))

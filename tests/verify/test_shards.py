@@ -234,3 +234,17 @@ def test_a_merge_writes_over_no_shard_and_no_other_run(home):
     for out, cause in (("1", "a shard itself"), ("other", "other workflows"), ("tasks", "not a run")):
         with pytest.raises(InputError, match=cause):
             merge(shards, home / out)
+
+
+def test_a_part_of_the_shards_is_not_taken_for_the_whole(home):
+    for shards, is_partial in (("1", True), ("13", True), ("123", False)):
+        done = invoke("report", *(home / each for each in shards), "--table", "profile")
+        assert ("shards are missing" in done.stdout) == is_partial
+    with pytest.raises(InputError, match="causalverify merge"):
+        freeze([home / "1"], home / "study")
+
+
+def test_a_tasks_name_leads_out_of_no_run(home):
+    entry = RunFolder(home / "1").task("first")
+    (folder := RunFolder(home / "deep/run")).save_task("../../out", entry)
+    assert folder.task("../../out") == entry and not (home / "deep/out.json").exists()

@@ -71,15 +71,8 @@ def _check(name: str, value: object) -> None:
         check_count(name, value)
     elif not isinstance(value, _TYPES[name][0]):  # the value is not shown, since it may be the salt
         raise InputError(f"{name} is of the type {type(value).__name__}; give {_TYPES[name][1]}")
-    elif isinstance(value, Limits):
-        _check_limits(value)
-
-
-def _check_limits(limits: Limits) -> None:
-    """The sandbox would refuse each script in turn, which looks like a fault of the harness."""
-    for name, value in vars(limits).items():
-        if not isinstance(value, int | float) or not value > 0:
-            raise InputError(f"the limit {name} is {value!r:.80}; give a number above 0")
+    elif isinstance(value, Limits) and (fault := value.fault()):
+        raise InputError(fault)
 
 
 def _program(path: StrPath) -> str:

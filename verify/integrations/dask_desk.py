@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from causalverify import CausalVerifyError, InputError
 from causalverify.verify.integrations.dask_parcels import unpacked
-from causalverify.verify.read.observation import Observation, Run
+from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.run.crew import Judged, Work
 from causalverify.verify.run.keys import Keys
@@ -33,7 +33,6 @@ _TASKS_KEPT = 4
 _LOOK_SECONDS = 0.2
 _STOPPING = (Status.closing, Status.closed, Status.failed)
 _INSTALLERS = {"pip", "setuptools", "wheel", "uv"}
-_FROM_OUTSIDE = {-1, -2, -9, -15}  # the signals with which a batch system or a person ends every process of a job
 
 _THREAD_POOLS = ThreadpoolController()
 _desks: dict[str, "_Desk"] = {}
@@ -114,15 +113,8 @@ class _Desk:
     def judge(self, identity: Identity, workflow: Workflow, kept: Observation | None, parcel: bytes) -> Answer:
         work, self._handover.local.kept = Work(identity, workflow, self._task(parcel)), kept
         seen = self.runner.observe(*work)
-        if isinstance(seen, Observation) and seen is not kept and any(map(_was_signalled, seen.runs)):
-            # The script may have died a moment before its worker. One that ends itself does so again.
-            seen = self.runner.observe(*work)
         with _scoring, _THREAD_POOLS.limit(limits=1):
             return Answer(work.scored(seen), seen, isinstance(seen, Observation) and seen is not kept)
-
-
-def _was_signalled(run: Run) -> bool:
-    return run.status == "error" and run.exit_code in _FROM_OUTSIDE
 
 
 def _desk(lease: str) -> _Desk:

@@ -12,8 +12,19 @@ from causalverify.verify.report.terminal import indented, plain
 from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.verdict import LAYERS, Layer, Verdict
 
-_SETTINGS = ("version", "track", "rule", "seeds", "salted", "limits", "python", "catalogue_version", "finished")
-_FACTS = ("within_band", "exact", "faithful")
+_SETTINGS = (
+    "version",
+    "track",
+    "rule",
+    "extract",
+    "seeds",
+    "salted",
+    "limits",
+    "python",
+    "catalogue_version",
+    "finished",
+)
+_FACTS = ("within_band", "within_listed", "exact", "faithful")
 _DETAILS = (*_FACTS, "diagnosis")
 
 

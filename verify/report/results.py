@@ -81,15 +81,26 @@ class Results:
 
     def caveats(self) -> list[str]:
         """What a reader of any table has to know of the runs."""
-        conditions = defaultdict(set)
+        conditions, extractions = defaultdict(set), defaultdict(set)
         for row in self.rows:
             conditions[row.task, row.is_real].add((self.manifests[row.run].seeds, self.manifests[row.run].limits))
+            extractions[row.task].add(self.manifests[row.run].extract)
         found = {
             "A run was stopped early, so some workflows are missing.": not all(run.finished for run in self.manifests),
             "Replies to one task had different numbers of data sets, or different limits, and fewer data sets are "
             "easier to pass.": any(len(each) > 1 for each in conditions.values()),
+            "Replies to one task were verified with different settings of --extract, which lets more scripts "
+            "pass.": any(len(each) > 1 for each in extractions.values()),
+            "Some shards are missing, and so are their workflows.": self.lacks_shards,
         }
         return [caveat for caveat, holds in found.items() if holds]
+
+    @property
+    def lacks_shards(self) -> bool:
+        present = defaultdict(set)
+        for shard in filter(None, (manifest.shard for manifest in self.manifests)):
+            present[shard.workflows_sha256, shard.count].add(shard.index)
+        return any(len(indices) < count for (_, count), indices in present.items())
 
     def is_of_family(self, model: str, family: str) -> bool:
         """Unless its family was given, a model is of one that its name holds as a word."""

@@ -16,9 +16,9 @@ def print_tracks(out: Console, results: Results) -> None:
     for name, answers in results.by_track().items():
         _print_table(out, next(tables_of(find_track(name), answers)))
         totals = Counter(each.model for each in answers)
-        for title, status in (("Invalid answers", "invalid"), ("Could not judge (left out of the rates)", "harness")):
-            own = (each for each in answers if each.score.status == status)
-            counts = Counter((each.model, each.score.cause or each.score.reason) for each in own)
+        invalid = Counter((each.model, str(each.score.cause)) for each in answers if each.score.status == "invalid")
+        gaps = Counter((each.model, each.score.gap) for each in answers if each.score.gap is not None)
+        for title, counts in (("Invalid answers", invalid), ("Could not judge (left out of the rates)", gaps)):
             if counts:
                 out.print(f"\n{title}", style="bold")
             for (model, cause), count in sorted(counts.items()):

@@ -36,7 +36,7 @@ class Keys:
             limits=options.limits,
         )
         runtime = (self.manifest.python, packages, dataclasses.astuple(options.limits), options.cold)
-        self._running = digest(runtime, _code_digest("sandbox", "verify/read"))
+        self._running = digest(runtime, _code_digest("sandbox", "verify/read", "verify/run"))
         choices = (options.seeds, options.rule, options.salt, options.real_data, options.extract)
         self._scoring = digest(self._running, self.manifest.code_sha256, *choices)
 

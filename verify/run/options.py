@@ -39,7 +39,7 @@ class Options:
     only_models: tuple[str, ...] = ()
     only_tasks: tuple[str, ...] = ()
     only_workflows: tuple[str, ...] = ()
-    salt: str = field(default="", repr=False)
+    salt: str = field(default_factory=lambda: setting("SALT")() or "", repr=False)
     python: str | None = field(default_factory=setting("PYTHON"))
     rscript: str | None = field(default_factory=setting("RSCRIPT"))
     image: str | None = field(default_factory=setting("IMAGE"))
@@ -52,6 +52,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.seeds < 1 or self.jobs < 1 or self.rule not in get_args(Rule):
             raise InputError("seeds and jobs must be at least 1, and rule must be 'strict', 'band' or 'listed'")
+        if fault := self.limits.fault():
+            raise InputError(fault)
 
     def filters(self) -> dict[str, tuple[str, ...]]:
         given = {"model": self.only_models, "task": self.only_tasks, "workflow": self.only_workflows}

@@ -27,6 +27,8 @@ from causalverify.verify.store.manifest import SandboxEntry
 from causalverify.verify.tracks.base import Interactive
 from causalverify.verify.verdict import OWN_DESIGN, Identity
 
+_FROM_OUTSIDE = {-1, -2, -9, -15}  # the signals with which a batch system or a person ends every process of a job
+
 
 def language_to_run(workflow: Workflow, task: ReadyTask | Interactive) -> str | None:
     """None if there is nothing to run."""
@@ -64,10 +66,13 @@ class Runner:
             return kept
         self._forget(identity)
         try:
-            facts = {"key": key, "language": language, "runtime": self._runtimes.fingerprint(language), **run()}
+            facts = identity.model_dump() | {"key": key, "language": language, "limits": self._options.limits}
+            facts["runtime"] = self._runtimes.fingerprint(language)
+            seen = Observation(**facts | run())
+            if any(each.status == "error" and each.exit_code in _FROM_OUTSIDE for each in seen.runs):
+                seen = Observation(**facts | run())  # a script that ends itself does so again
         except SandboxError as error:
             return f"could not judge: {' '.join(str(error).splitlines())}"
-        seen = Observation(**identity.model_dump() | facts, limits=self._options.limits)
         if self._folder:
             self._folder.save_observation(seen, workflow.script)
         with self._lock:

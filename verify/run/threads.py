@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from causalverify.verify.read.observation import Observation
-from causalverify.verify.run.crew import Judged, Work
+from causalverify.verify.run.crew import Judged, Work, excused
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
 from causalverify.verify.run.runner import Runner
@@ -36,7 +36,11 @@ class Threads:
                 if not running:
                     return
                 finished = next(iter(wait(running, return_when=FIRST_COMPLETED).done))
-                yield running.pop(finished).scored(finished.result())
+                work, error = running.pop(finished), finished.exception()
+                if isinstance(error, Exception):
+                    yield Judged(excused(work.identity, error))
+                else:
+                    yield work.scored(finished.result())
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
             self._runner.close()

@@ -22,7 +22,7 @@ _ESTIMATES = {"iv": "IV", "did": "DiD", "rdd": "RDD", "matching": "matching"}
 # Within an estimator's play, a mistake is named only if it lies this many times as far from the reference.
 _CLEARLY_APART = 4
 _REACH = 5  # standard errors, beyond which no choice of clusters or ties takes an estimate
-_ERROR_CODES = ("unclustered_se", "wrong_cluster")
+CLUSTERING_CODES = ("unclustered_se", "wrong_cluster")
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Diagnosis:
         by_chance = (could_be_right or result.loose) and not self._answers.rules_out_chance
         is_random = result.loose and estimator_of(reference).is_random
         in_doubt = result.estimate_is_coarse or result.is_frozen or by_chance or is_random
-        if mistake.code in _ERROR_CODES:
+        if mistake.code in CLUSTERING_CODES:
             return self._has_error(mistake)
         if not in_doubt or self._has_error(mistake):
             return True

@@ -14,7 +14,7 @@ from causalverify.references.mistakes.base import listed
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.score.answers import Answers
 from causalverify.verify.score.design import JudgedDesign
-from causalverify.verify.score.diagnosis import Diagnosis, Finding
+from causalverify.verify.score.diagnosis import CLUSTERING_CODES, Diagnosis, Finding
 from causalverify.verify.score.equality import Result
 from causalverify.verify.score.faithful import is_faithful, own_analysis
 from causalverify.verify.score.gaps import outside_band, unequal
@@ -236,7 +236,7 @@ class _Judge:
         elif self._same_estimate:
             found = diagnosis.of_errors(list(self._same_estimate), self._declared_faults())
         else:
-            found = diagnosis.of_estimate(list(self._right), self._declared_faults())
+            found = diagnosis.of_estimate(list(self._right), self._faults_that_move_the_estimate())
         # Rounding, or a mistake such as the first stage, can explain a number that does not move.
         return diagnosis.constants(read_data=self._read_data or bool(exact), only_literals=bool(exact or found)) + found
 
@@ -250,6 +250,15 @@ class _Judge:
             for field in self._design.layer.fields.values()
             if field.code
         ]
+
+    def _faults_that_move_the_estimate(self) -> list[Mistake]:
+        """The clustering alone explains a wrong estimate only if all else in the declared design is right."""
+        faults, design, own = self._declared_faults(), self._design, self._own
+        if not (design and own) or any(fault.code not in CLUSTERING_CODES for fault in faults):
+            return faults
+        only_cluster = all(field.passed or name == "cluster" for name, field in design.layer.fields.items())
+        suits = estimator_of(own) is estimator_of(design.against) or _is_open_method(own, design, self._answers)
+        return faults if only_cluster and suits else []
 
     def _pair(self) -> str:
         return figures(self._result.estimates[0])[0] + f" (SE {figures(self._result.ses[0])[0]})" * self._answers.has_se

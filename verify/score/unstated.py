@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from causalverify.scenarios.listed import UNSTATED
 from causalverify.scenarios.spec import TaskSpec
+from causalverify.verify.score.diagnosis import CLUSTERING_CODES
 from causalverify.verify.verdict import DesignLayer, Layer, Recovery
 
 _NEVER_EMPTY = ("outcome", "instruments", "running")
-_OF_CLUSTERING = {"wrong_cluster", "unclustered_se"}
 
 
 def unstated_in(spec: TaskSpec) -> frozenset[str]:
@@ -34,7 +34,7 @@ def excused_design(layer: DesignLayer, unstated: Collection[str]) -> DesignLayer
 
 def excused_recovery(recovery: Recovery, unstated: Collection[str]) -> Recovery:
     """These codes are given to a right estimate whose error equals that of another clustering on every draw."""
-    if "cluster" not in unstated or not recovery.diagnosis or not _OF_CLUSTERING.issuperset(recovery.diagnosis):
+    if "cluster" not in unstated or not recovery.diagnosis or set(recovery.diagnosis) - set(CLUSTERING_CODES):
         return recovery
     reason = "the estimate is right, and its error is that of another clustering; the task's source states none"
     return recovery.model_copy(update={"passed": True, "reason": reason, "diagnosis": ()})

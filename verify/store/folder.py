@@ -163,7 +163,7 @@ class RunFolder:
                 file.unlink()
 
     def save_task(self, name: str, entry: TaskEntry) -> None:
-        save_record(entry, self.path / "tasks" / f"{name}.json")
+        save_record(entry, self.task_file(name))
 
     def copy_workflow(self, identity: Identity, origin: "RunFolder") -> None:
         """With its reply and its evidence. The verdict comes last, so that a kill leaves none without them."""

@@ -12,7 +12,7 @@ from causalverify import InputError, __version__
 from causalverify.scenarios.catalogue import find_tasks, holds_tasks, tasks_under
 from causalverify.scenarios.spec import FILE_NAME, read_spec
 from causalverify.scenarios.task_files import has_digest, task_files
-from causalverify.verify.read.workflow import source_digest, source_files
+from causalverify.verify.read.workflow import source_files
 from causalverify.verify.report.results import Results
 from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.store.files import UNFINISHED, inside, save_record
@@ -65,6 +65,8 @@ def _check(results: Results, out: Path) -> None:
     for folder, manifest in zip(results.folders, results.manifests, strict=True):
         if not manifest.finished:
             raise InputError(f"{folder.path} was stopped early; the same `causalverify verify` completes it")
+    if results.lacks_shards:
+        raise InputError("some shards are missing; `causalverify merge` names them, and makes one run of them all")
 
 
 def _build(results: Results, study: Path, tasks: Path | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -76,8 +78,12 @@ def _build(results: Results, study: Path, tasks: Path | None) -> tuple[tuple[str
     own_items, unfound_items = _copy_items(results, study / TASKS, tasks)
     own, unfound = (*own, *own_items), [*unfound, *unfound_items]
     if unfound:
-        gaps.append(f"these tasks have moved or changed, or their data lie elsewhere: {', '.join(unfound)}; see --tasks")
-    (study / ".gitattributes").write_bytes(b"# Files are held by hash, so git must not change their line ends.\n* -text\n")
+        gaps.append(
+            f"these tasks have moved or changed, or their data lie elsewhere: {', '.join(unfound)}; see --tasks"
+        )
+    (study / ".gitattributes").write_bytes(
+        b"# Files are held by hash, so git must not change their line ends.\n* -text\n"
+    )
     files, families = hashes_under(study), dict(results.families)
     save_record(Record(version=__version__, runs=names, families=families, files=files), study / RECORD_FILE)
     recompute(Study(study))

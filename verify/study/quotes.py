@@ -47,7 +47,9 @@ def _quoted(what: str, tables: Mapping[str, Table], file: Path) -> str:
     what = " ".join(what.split())
     name, *labels = (part.strip() for part in what.split(";"))
     if name not in tables:
-        raise InputError(f"{file} quotes the table {name!r}, which is unknown; the nearest is {nearest(name, tables)!r}")
+        raise InputError(
+            f"{file} quotes the table {name!r}, which is unknown; the nearest is {nearest(name, tables)!r}"
+        )
     table = tables[name]
     if not labels:
         return f"\n\n{grid_of(table) or table.caption}\n\n"

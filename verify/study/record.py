@@ -11,7 +11,7 @@ from causalverify import InputError
 from causalverify.scenarios.text import decode
 from causalverify.verify.report.results import Results, read_results
 from causalverify.verify.store import Manifest, RunFolder
-from causalverify.verify.store.files import inside, write_atomically
+from causalverify.verify.store.files import inside
 from causalverify.verify.verdict import FORMAT_VERSION, Stored
 
 FILE_NAME, RUNS, TASKS = "study.json", "runs", "tasks"
@@ -54,7 +54,9 @@ class Study:
 
     def check(self) -> None:
         if faults := self.faults():
-            named = "; ".join(faults[:_MOST_NAMED]) + f"; and {len(faults) - _MOST_NAMED} more" * (len(faults) > _MOST_NAMED)
+            named = "; ".join(faults[:_MOST_NAMED]) + f"; and {len(faults) - _MOST_NAMED} more" * (
+                len(faults) > _MOST_NAMED
+            )
             raise InputError(f"{self.path} is not as it was frozen ({named}); restore it from a copy, or freeze anew")
 
     def results(self) -> Results:
@@ -113,7 +115,9 @@ def _read(file: Path) -> Record:
         raise InputError(f"{file.parent} is not a frozen study; give the DIR of a `causalverify freeze`") from None
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise InputError(f"{file} is damaged; restore it from a copy, or freeze anew") from None
-    raise InputError(f"{file.parent} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify")
+    raise InputError(
+        f"{file.parent} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify"
+    )
 
 
 def own_tasks_of(folder: RunFolder, manifest: Manifest) -> Path | None:

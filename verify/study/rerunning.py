@@ -8,7 +8,6 @@ from pathlib import Path
 from causalverify import InputError
 from causalverify.scenarios.catalogue import find_tasks, holds_tasks
 from causalverify.scenarios.task_files import has_digest
-from causalverify.verify.read.workflow import source_digest
 from causalverify.verify.report.comparison import Comparison, compare_runs
 from causalverify.verify.run import Options, verify
 from causalverify.verify.run.tasks import prepare

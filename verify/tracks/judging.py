@@ -1,5 +1,7 @@
 """From a reply to the verdict on it."""
 
+import dataclasses
+
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.workflow import Workflow
 from causalverify.verify.score import unjudged
@@ -50,6 +52,8 @@ def verdict_on_script(
     score = item.score(item.replayed((run.log or "").splitlines()), fault)
     if score.status == "invalid" and (package := missing_package(run, "python", workflow.script)):
         return unjudged(identity, f"could not judge: the runtime lacks {package}; {remedy(package, 'python')}")
+    if fault and not workflow.cut_off:  # more of the reply could not mend a whole script that crashes
+        workflow = dataclasses.replace(workflow, excuse=None)
     return _verdict(identity, workflow, score).model_copy(update={"language": seen.language})
 
 

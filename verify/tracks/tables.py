@@ -47,7 +47,7 @@ def _validity(name: str, answers: Sequence[Answered]) -> Table:
             *respondent,
             len(own),
             share(judged(own), lambda each: each.score.status == "invalid"),
-            share(own, lambda each: each.score.status == "harness"),
+            share(own, lambda each: each.score.gap is not None),
             len(items - {each.item for each in own}),
         ]
         for respondent, own in by_respondent(answers).items()

@@ -22,7 +22,7 @@ def score_episode(episode: Episode, checks: tuple[str, ...], fault: Invalid | No
     values = _cost(episode) | _design(states) | {"steps": len(episode.steps), "refused": episode.refusals}
     if (said := episode.effects) is None:
         own = episode.fault()
-        is_ended_by_rule = episode.is_over or "Refused" in str(fault)
+        is_ended_by_rule = episode.is_over or ": lab.Refused: " in str(fault)
         return scored(dict.fromkeys(checks, (own if is_ended_by_rule else fault or own).mark), values)
     true = episode.system.effects
     marks = {"effects": _effects_mark(said, true, episode.rules.tolerance)}

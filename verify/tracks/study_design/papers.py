@@ -13,6 +13,7 @@ from causalverify.scenarios.spec import TaskSpec
 from causalverify.scenarios.task import task_of
 from causalverify.verify.read.declaration import Declaration, declaration_in
 from causalverify.verify.score.design import score_design_by_name
+from causalverify.verify.score.unstated import unstated_in
 from causalverify.verify.store.manifest import Trait
 from causalverify.verify.tracks.answers import Answer
 from causalverify.verify.tracks.base import Invalid, Item, fails, passes, scored
@@ -59,7 +60,8 @@ class Paper(Item):
     def checks(self) -> tuple[str, ...]:
         method = self.designs[0].method
         menus = (key for key in _MENUS if standard_menu(key, method).right)
-        return "strategy", *["groups"] * (method != DECLINE), *menus, "reasons"
+        has_groups = method != DECLINE and any(any(design.texts()) for design in self.designs)
+        return "strategy", *["groups"] * has_groups, *menus, "reasons"
 
     def traits(self) -> dict[str, Trait]:
         return {"method": self.designs[0].method, "domain": self.domain}
@@ -93,7 +95,7 @@ class Paper(Item):
 
 
 def paper_of(name: str, folder: Path, spec: TaskSpec) -> Paper | None:
-    if spec.kind != "context":
+    if spec.kind != "context" or "method" in unstated_in(spec):
         return None
     return Paper(
         id="design-" + re.sub(r"[^\w-]", "-", name)[:110],
