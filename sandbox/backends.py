@@ -57,10 +57,18 @@ BACKENDS: dict[str, Callable[[Settings], Backend]] = {
 }
 
 
+def backend_names() -> tuple[str, ...]:
+    return "auto", *BACKENDS
+
+
+def check_backend_name(name: str) -> None:
+    if name not in backend_names():
+        raise InputError(f"there is no {name} sandbox; choose from {', '.join(backend_names())}")
+
+
 def open_backend(name: str = "auto", settings: Settings | None = None) -> Backend:
     """Start the named back end or, for `auto`, the first that really starts. The choice is logged, at level INFO."""
-    if name != "auto" and name not in BACKENDS:
-        raise SandboxError(f"There is no {name} sandbox. Choose one of: auto, {', '.join(BACKENDS)}.")
+    check_backend_name(name)
     settings = settings or Settings()
     if name != "auto" and (conflict := _conflict(name, settings)):
         raise InputError(f"--sandbox {name}: {conflict}")

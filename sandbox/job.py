@@ -38,6 +38,10 @@ class Limits:
         return None
 
 
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def setting(name: str) -> Callable[[], str | None]:
     """A default that comes from the environment."""
     return lambda: os.environ.get(f"CAUSALVERIFY_{name}") or None
@@ -111,6 +115,11 @@ class Outcome:
 
 class Backend(Protocol):
     name: str
+    can_add_r: bool  # at the first script in R
+
+    @property
+    def images(self) -> Mapping[str, str]:
+        """The digest of the image of each language that has been used, where scripts run in images."""
 
     @property
     def languages(self) -> frozenset[str]: ...

@@ -7,24 +7,19 @@ from pathlib import Path
 
 from causalverify.sandbox.job import Job, Outcome
 from causalverify.sandbox.local import LocalBackend
+from causalverify.sandbox.remote import BY_THE_WORKER
 
 # The newest version of the kernel's interface whose features are used.
 NEWEST_ABI = 6
 
-_ENFORCED = {
+_ENFORCED = BY_THE_WORKER | {
     "network": "none: a seccomp filter lets no socket connect",
     "files": "Landlock: the runtime, read-only; a private work folder. Other files can be seen to exist",
-    "privileges": "none: no capabilities, no_new_privs",
     "signals": "a seccomp filter, and a supervisor that allows those within the run",
     "leftovers": "a process group that cannot be left, and a folder that is removed",
     "system_calls": "seccomp filters",
-    "environment": "a fixed list of variables",
-    "cpu": "RLIMIT_CPU on each process, and a watch on their sum",
-    "wall": "a watch, not counting time spent waiting for a processor",
-    "memory": "RLIMIT_DATA on each process, and a watch on their sum",
     "processes": "a watch on their number",
     "disk": "RLIMIT_FSIZE on each file, and a watch on their sum and number",
-    "output": "a cap on the bytes captured",
 }
 # The C library keeps semaphores in /dev/shm, which cannot be private here. Forks can share unnamed ones instead.
 _UNNAMED_SEMAPHORES = """
@@ -70,7 +65,7 @@ class LandlockBackend(LocalBackend):
     def _plan(self) -> dict[str, object]:
         scratch = Path(tempfile.mkdtemp(prefix="causalverify-")).resolve()
         scratch.chmod(0o700)  # whatever the umask
-        return {"kind": self.name, "scratch": str(scratch), "landlock_abi": NEWEST_ABI}
+        return {"scratch": str(scratch), "landlock_abi": NEWEST_ABI}
 
     def _environment(self) -> dict[str, str]:
         # joblib's processes need named semaphores. With this it uses threads.

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 
 from causalverify.sandbox import runtime
-from causalverify.sandbox.job import Job, SandboxError, Settings
+from causalverify.sandbox.job import SandboxError, Settings
 from causalverify.sandbox.pool import Pool
 from causalverify.sandbox.python import find_python
 from causalverify.sandbox.r import R, find_r, find_rscript
@@ -20,9 +20,6 @@ _TRIAL = "import json, sys, sysconfig, os; [os.listdir(path) for path in sys.pat
 class LocalBackend(RemoteBackend):
     """Each language has its own worker, started at first use, so that Python's scripts never see R's files."""
 
-    languages = frozenset({"python"})
-    _remedy: str
-
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._python = find_python(settings.python)
@@ -30,7 +27,7 @@ class LocalBackend(RemoteBackend):
         self._lock = threading.Lock()
         self._pools: dict[str, Pool] = {}
         try:
-            self._prove_that_it_starts()
+            self._prove_that_it_starts(_TRIAL)
         except BaseException:
             self.close()
             raise
@@ -59,15 +56,6 @@ class LocalBackend(RemoteBackend):
             pool.close()
             raise
 
-    def _prove_that_it_starts(self) -> None:
-        try:
-            (outcome,) = self.run(Job(_TRIAL, [{}]))
-        except SandboxError as error:
-            raise SandboxError(f"{error}. {self._remedy}") from None
-        if outcome.status != "ok":
-            said = outcome.stderr.decode(errors="replace")[-300:]
-            raise SandboxError(f"Python fails inside it: {said} {self._remedy}")
-
     def _pool(self, language: str) -> Pool:
         with self._lock:
             self._require_open()
@@ -85,4 +73,5 @@ class LocalBackend(RemoteBackend):
     def _start(self, r: R | None) -> Pool:
         view = runtime.view(self._settings.hidden, self._python, r.paths() if r else ())
         environment = r.environment(self._environment()) if r else self._environment()
-        return Pool({**view, **self._plan(), "r_home": r.home if r else ""}, self._python.executable, environment)
+        plan = {"kind": self.name, **view, **self._plan(), "r_home": r.home if r else ""}
+        return Pool(plan, self._python.executable, environment)

@@ -3,22 +3,17 @@
 from collections.abc import Mapping
 
 from causalverify.sandbox.local import LocalBackend
+from causalverify.sandbox.remote import BY_THE_WORKER
 
-_ENFORCED = {
+_ENFORCED = BY_THE_WORKER | {
     "network": "none: a network namespace with only a loopback of its own",
     "files": "the runtime, read-only; a private work folder",
     "user": "an unprivileged one",
-    "privileges": "none: no capabilities, no_new_privs",
     "signals": "a process namespace",
     "leftovers": "namespaces that end with the run",
     "system_calls": "a seccomp filter",
-    "environment": "a fixed list of variables",
-    "cpu": "RLIMIT_CPU on each process, and a watch on their sum",
-    "wall": "a watch, not counting time spent waiting for a processor",
-    "memory": "RLIMIT_DATA on each process, and a watch on their sum",
     "processes": "RLIMIT_NPROC in a user namespace of its own",
     "disk": "a tmpfs capped in bytes and files",
-    "output": "a cap on the bytes captured",
 }
 
 

@@ -5,14 +5,12 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from pathlib import Path
 
-from causalverify.sandbox import runtime
 from causalverify.sandbox.job import SandboxError
 from causalverify.sandbox.remote import Steps
 from causalverify.sandbox.worker import wire
@@ -24,13 +22,11 @@ _MOST_INTERPRETERS = 32
 class Pool:
     """One worker and all that it forked. They end when its channel closes, also if this process is killed."""
 
-    def __init__(
-        self, view: Mapping[str, object], python: str | None = None, environment: Mapping[str, str] | None = None
-    ) -> None:
-        """`view` holds the fields of the worker's plan. `facts` are what the worker says of its confinement."""
+    def __init__(self, plan: Mapping[str, object], python: str, environment: Mapping[str, str]) -> None:
+        """`facts` are what the worker says of its confinement."""
         self.closed = False
         self.facts: dict[str, int] = {}
-        self._plan = {"kind": "namespaces", **view}
+        self._plan = dict(plan)
         self._lock = threading.Lock()
         self._idle: list[socket.socket] = []
         self._warm: OrderedDict[Steps, Future[socket.socket]] = OrderedDict()
@@ -38,12 +34,12 @@ class Pool:
         with theirs:
             # Pipes, as a script will have: Python fixes the buffering of its streams at start-up.
             self._process = subprocess.Popen(
-                [python or sys.executable, _MAIN, str(theirs.fileno())],
+                [python, _MAIN, str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 pass_fds=[theirs.fileno()],
-                env=environment or runtime.environment(),
+                env=environment,
                 cwd="/",
                 start_new_session=True,
             )

@@ -4,7 +4,7 @@ import abc
 import dataclasses
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
@@ -16,6 +16,16 @@ _DEEPEST = 32
 
 Steps = tuple[str, ...]
 Request = dict[str, Any]
+
+# The guarantees that the worker gives in every back end, and by what means.
+BY_THE_WORKER = {
+    "privileges": "none: no capabilities, no_new_privs",
+    "environment": "a fixed list of variables",
+    "cpu": "RLIMIT_CPU on each process, and a watch on their sum",
+    "wall": "a watch, not counting time spent waiting for a processor",
+    "memory": "RLIMIT_DATA on each process, and a watch on their sum",
+    "output": "a cap on the bytes captured",
+}
 
 
 class Line(NamedTuple):
@@ -29,10 +39,16 @@ class RemoteBackend(abc.ABC):
     """Its scripts run in a worker, which is another process."""
 
     name: str
+    can_add_r = False
+    _remedy: str  # for a sandbox that does not start
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._closed = False
+
+    @property
+    def images(self) -> Mapping[str, str]:
+        return {}
 
     @abc.abstractmethod
     def _hand_over(self, language: str, steps: Steps, request: Request) -> AbstractContextManager[Line]:
@@ -62,6 +78,15 @@ class RemoteBackend(abc.ABC):
             return [Outcome(**fields) for fields in body]
         self._require_open()
         raise SandboxError(f"the sandbox stopped working: {cause}")
+
+    def _prove_that_it_starts(self, trial: str) -> None:
+        try:
+            (outcome,) = self.run(Job(trial, [{}]))
+        except SandboxError as error:
+            raise SandboxError(f"{error}. {self._remedy}") from None
+        if outcome.status != "ok":
+            said = outcome.stderr.decode(errors="replace")[-300:]
+            raise SandboxError(f"Python fails inside it: {said} {self._remedy}")
 
     def _require_open(self) -> None:
         if self._closed:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 
 # A byte-order mark, an accented letter or a dash, as UTF-8 spells them. In Windows-1252 they spell no word.
 _OF_UTF8 = re.compile(rb"\A\xef\xbb\xbf|\xc3[\xa0-\xbf]|\xe2\x80[\x80-\xbf]")
@@ -28,3 +29,7 @@ def text_digest(text: str) -> str:
 
 def _with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def first_few(names: Sequence[str], most: int, between: str = ", ") -> str:
+    return between.join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

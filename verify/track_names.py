@@ -11,6 +11,6 @@ TRACKS = {
 }
 
 
-def track_of(item: str) -> str | None:
-    """A guess, for a hint."""
+def likely_track(item: str) -> str | None:
+    """By its id alone, for a hint."""
     return next((name for name, starts in TRACKS.items() if item.lower().startswith(starts)), None)

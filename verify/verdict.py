@@ -15,6 +15,18 @@ Rule = Literal["strict", "band", "listed"]
 CommitmentState = Literal["none", "kept", "revised", "altered"]
 Direction = Literal["positive", "negative", "none"]
 OWN_DESIGN, REFERENCE_DESIGN = "own_design", "reference_design"
+# As a user may choose them.
+ARMS = {
+    "both": (OWN_DESIGN, REFERENCE_DESIGN),
+    **dict.fromkeys(("own", OWN_DESIGN), (OWN_DESIGN,)),
+    **dict.fromkeys(("reference", REFERENCE_DESIGN), (REFERENCE_DESIGN,)),
+}
+
+
+def later_format(what: object, version: int) -> str | None:
+    """The refusal, if a later release wrote it."""
+    refusal = f"{what} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify"
+    return refusal if version > FORMAT_VERSION else None
 
 
 class Stored(BaseModel):
@@ -192,3 +204,18 @@ class Verdict(Identity):
     @property
     def judged(self) -> bool:
         return all(layer.cause != "harness" for layer in self.checks.values())
+
+
+def unjudged(identity: Identity, reason: str) -> Verdict:
+    """For a workflow of which nothing can be scored, through no fault of the model's."""
+    score = None if identity.track == ANALYSIS else Score(status="harness", reason=reason)
+    return Verdict.model_validate(identity.model_dump() | unscored_layers("harness", reason) | {"score": score})
+
+
+def unscored_layers(cause: Cause, reason: str) -> dict[str, Layer]:
+    kinds: tuple[type[Layer], ...] = Layer, DesignLayer, Layer, Recovery
+    return {name: kind.unjudged(cause, reason) for name, kind in zip(LAYERS, kinds, strict=True)}
+
+
+def our_own_fault(error: BaseException) -> str:
+    return f"causalverify itself failed ({error!r:.200}); please report this"

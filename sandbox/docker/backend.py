@@ -13,7 +13,7 @@ from causalverify.sandbox import python, r, runtime
 from causalverify.sandbox.docker import engine, image
 from causalverify.sandbox.docker.attached import Attached
 from causalverify.sandbox.docker.walls import Walls
-from causalverify.sandbox.job import Job, Limits, SandboxError, Settings
+from causalverify.sandbox.job import Limits, SandboxError, Settings
 from causalverify.sandbox.remote import Line, RemoteBackend, Request, Steps
 from causalverify.sandbox.worker import frames
 
@@ -42,7 +42,6 @@ for name in sources:
     sys.modules.pop(name, None)
 relay.serve()
 """
-_OWN_IMAGE = "An image needs Python 3.11 or newer as `python3` on its PATH, readable by any user; see docs/setup.md."
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,6 +53,7 @@ class _Runtime:
 
 class DockerBackend(RemoteBackend):
     name = "docker"
+    _remedy = "An image needs Python 3.11 or newer as `python3` on its PATH, readable by any user; see docs/setup.md."
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -69,7 +69,7 @@ class DockerBackend(RemoteBackend):
                 self._walls = Walls(self._engine)
             found = image.obtain(self._engine, "python", settings)
             self._runtimes["python"] = _Runtime(found, runtime.FIXED | runtime.inherited() | found.variables)
-            self._prove_that_it_starts()
+            self._prove_that_it_starts("import json")
         except BaseException:
             self.close()
             raise
@@ -80,7 +80,6 @@ class DockerBackend(RemoteBackend):
 
     @property
     def images(self) -> dict[str, str]:
-        """The digest of the image of each language that has been used."""
         return {language: each.image.id for language, each in list(self._runtimes.items())}
 
     @property
@@ -130,14 +129,6 @@ class DockerBackend(RemoteBackend):
             finally:
                 with self._lock:
                     self._running.discard(container)
-
-    def _prove_that_it_starts(self) -> None:
-        try:
-            (outcome,) = self.run(Job("import json", [{}]))
-        except SandboxError as error:
-            raise SandboxError(f"{error}. {_OWN_IMAGE}") from None
-        if outcome.status != "ok":
-            raise SandboxError(f"Python fails inside it: {outcome.stderr.decode(errors='replace')[-300:]} {_OWN_IMAGE}")
 
     def _runtime(self, language: str) -> _Runtime:
         if language not in self._runtimes:

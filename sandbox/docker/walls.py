@@ -5,6 +5,7 @@ from typing import Any
 
 from causalverify.sandbox.docker.engine import Engine, labels
 from causalverify.sandbox.docker.image import Image
+from causalverify.sandbox.remote import BY_THE_WORKER
 from causalverify.sandbox.worker.plan import MEGABYTE, WRITABLE_IN_DOCKER, room_for
 
 _USER = "65534:65534"
@@ -13,21 +14,15 @@ _WORKER_PROCESSES = 3  # the relay, the supervisor and the interpreter
 _WORKER_MB = 1024
 _COPIES_OF_THE_DRAWS = 3  # on their way to the supervisor
 _WARM_UP_FILES = 64
-_MEANS = {
+_MEANS = BY_THE_WORKER | {
     "network": "none: a network namespace with only a loopback of its own",
     "files": "the image, read-only; nothing of the host is mounted",
     "user": "an unprivileged one",
-    "privileges": "none: no capabilities, no_new_privs",
     "signals": "a process namespace, and a seccomp filter that guards the worker inside it",
     "leftovers": "a container for each workflow; between its draws, processes are ended and folders emptied",
     "system_calls": "seccomp filters",
-    "environment": "a fixed list of variables",
-    "cpu": "RLIMIT_CPU on each process, and a watch on their sum",
-    "wall": "a watch, not counting time spent waiting for a processor",
-    "memory": "RLIMIT_DATA on each process, and a watch on their sum",
     "processes": "a watch on their number",
     "disk": "three tmpfs, each capped in bytes and files, and a watch on their sum",
-    "output": "a cap on the bytes captured",
 }
 # A rootless engine may lack these, and then ignores or refuses the option.
 _CGROUPS = {

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from causalverify import InputError
 from causalverify.sandbox import Job, Limits, SandboxError, open_backend
 
 PIPE = "import os, socket, time\npipe = socket.socket(fileno=3).makefile('rwb', buffering=0)\n"
@@ -64,7 +65,7 @@ def test_a_malformed_job_is_refused(warm, fields):
 
 
 def test_an_unknown_back_end_lists_the_choices():
-    with pytest.raises(SandboxError, match="auto, namespaces, docker, landlock"):
+    with pytest.raises(InputError, match="auto, namespaces, docker, landlock"):
         open_backend("none")
 
 

@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import click
 import pytest
 from support import (
     DIFFERENCE_IN_MEANS,
@@ -20,6 +21,8 @@ from support import (
     write_files,
     write_task,
 )
+
+from causalverify.verify.cli import main
 
 HOSTILE = "\x1b]0;owned\x07[bold red]text[/nothing]"
 
@@ -67,6 +70,7 @@ def test_a_models_text_stays_text(study):
         assert "\x1b" not in output and r"\x1b]0;owned\x07[bold red]text[/nothing]" in output
 
 
+@pytest.mark.slow
 def test_letters_that_the_outputs_code_page_lacks_stop_nothing(tmp_path):
     write_task(tmp_path / "tasks" / "trial", experiment(), EXPERIMENT, question="β: how large?")
     write_files(tmp_path / "m", {"trial.py": "raise ValueError('β')"})
@@ -126,9 +130,18 @@ def test_reference_and_tasks_print_json(study):
     assert {"did", "iv", "matching", "rdd"} <= {each["method"] for each in listed}
 
 
+@pytest.mark.slow
 def test_doctor_tries_the_sandbox():
     result = invoke("doctor")
     assert result.exit_code == 0 and "holds" in result.stdout and "FAILS" not in result.stdout
+
+
+def test_help_explains_every_command_and_option():
+    commands, listing = [*main.commands.values()], invoke("--help").stdout
+    assert [each.name for each in commands if f"\n  {each.name} " not in listing] == []
+    commands += [inner for each in commands for inner in getattr(each, "commands", {}).values()]
+    options = [(each.name, option) for each in commands for option in each.params if isinstance(option, click.Option)]
+    assert len(options) > 100 and [(name, option.name) for name, option in options if not option.help] == []
 
 
 def test_help_loads_no_library():
@@ -161,6 +174,7 @@ def eventually(condition):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
 def test_a_stopped_run_leaves_no_process_and_resumes(study, tmp_path, stop):
     files = {"a/trial.md": reply(), "b/trial.md": reply("import os, time\nos.fork()\ntime.sleep(150)")}

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, TypedDict, get_args
 
 from causalverify import InputError
-from causalverify.sandbox import BACKENDS, Limits
+from causalverify.sandbox import Limits
+from causalverify.sandbox.backends import backend_names
+from causalverify.sandbox.job import available_cores
 from causalverify.verify.verdict import Rule
 
 StrPath = str | os.PathLike[str]
@@ -30,7 +32,7 @@ class Choices(TypedDict, total=False):
     image: str | None
 
 
-_ONE_OF = {"rule": get_args(Rule), "sandbox": ("auto", *BACKENDS)}
+_ONE_OF = {"rule": get_args(Rule), "sandbox": backend_names()}
 _TYPES = {
     **dict.fromkeys(("tasks", "python", "rscript"), ((str, os.PathLike), "a path")),
     **dict.fromkeys(("salt", "image"), ((str,), "a string")),
@@ -43,8 +45,7 @@ def checked(choices: Mapping[str, Any]) -> dict[str, Any]:
     """Arguments for `Options`. Paths become absolute, since the caller may change its folder later."""
     for name, value in choices.items():
         _check(name, value)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    given = {"jobs": cores, "salt": os.environ.get("CAUSALVERIFY_SALT", "")}
+    given = {"jobs": available_cores(), "salt": os.environ.get("CAUSALVERIFY_SALT", "")}
     given |= {name: value for name, value in choices.items() if value is not None}
     programs = {name: _program(choices[name]) for name in ("python", "rscript") if name in given}
     return given | programs | ({"tasks": Path(choices["tasks"]).absolute()} if "tasks" in given else {})

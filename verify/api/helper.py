@@ -15,6 +15,7 @@ from causalverify import InputError
 from causalverify.verify.api.judge import Judge
 from causalverify.verify.api.messages import Fault, Request, packed, receive, send
 from causalverify.verify.run import Options
+from causalverify.verify.verdict import our_own_fault
 
 
 def serve(requests: int, answers: int) -> NoReturn:
@@ -51,4 +52,4 @@ def _serve(requests: io.FileIO, answers: io.FileIO, scratch: Path) -> None:
 def _fault(error: BaseException) -> Fault:
     if isinstance(error, InputError):
         return Fault(str(error), of_input=True)
-    return Fault(f"causalverify itself failed ({error!r:.200}); please report this")
+    return Fault(our_own_fault(error))

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from causalverify import CausalVerifyError, InputError
 from causalverify.verify.api.messages import Fault, Judging, Request, packed
 from causalverify.verify.api.process import Process
-from causalverify.verify.verdict import DesignLayer, Layer, Recovery, Verdict
+from causalverify.verify.verdict import unjudged
 
 _CLOSED = "this verifier is closed; make a new one, or do the work inside its `with` block"
 
@@ -115,20 +115,9 @@ def _settle(call: _Call, answer: object) -> None:
     elif answer.of_input:
         call.future.set_exception(InputError(answer.message))
     elif isinstance(call.request, Judging):
-        call.future.set_result(_unjudged(call.request, f"could not judge: {answer.message}"))
+        call.future.set_result(unjudged(call.request.turn.identity, f"could not judge: {answer.message}"))
     else:
         call.future.set_exception(CausalVerifyError(answer.message))
-
-
-def _unjudged(request: Judging, reason: str) -> Verdict:
-    """As the scorer's, which cannot be imported without its libraries."""
-    return Verdict(
-        **request.turn.identity.model_dump(),
-        recognition=Layer.unjudged("harness", reason),
-        design=DesignLayer.unjudged("harness", reason),
-        implementation=Layer.unjudged("harness", reason),
-        recovery=Recovery.unjudged("harness", reason),
-    )
 
 
 def _for_each(action: Callable[[Link], None]) -> None:

@@ -5,7 +5,6 @@ import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
-from causalverify import InputError
 from causalverify.verify.api.messages import Judging, Reply, Turn
 from causalverify.verify.ask.conversation import Conversation
 from causalverify.verify.ask.transcript import keep_reply, now
@@ -14,6 +13,7 @@ from causalverify.verify.read.discovery import Source
 from causalverify.verify.read.exchange import Call, Exchange, Stage
 from causalverify.verify.read.protocol import read_as_asked
 from causalverify.verify.read.workflow import Workflow
+from causalverify.verify.store.files import WriteError
 
 # The reader's own words tell how to ask again on the command line.
 _EXCUSES = {
@@ -71,5 +71,5 @@ def _not_the_inputs_fault() -> Iterator[None]:
     """The folder is ours, so a refusal to write to it is a fault of the harness."""
     try:
         yield
-    except InputError as error:
-        raise OSError(str(error).partition(";")[0]) from None
+    except WriteError as error:
+        raise OSError(error.cause) from None

@@ -21,8 +21,27 @@ from causalverify.verify.cli import (
 )
 from causalverify.verify.cli.options import BAD_INPUT, COULD_NOT_JUDGE, INTERRUPTED
 
+_SECTIONS = {
+    "Verdicts": (run_commands.verify, run_commands.show, run_commands.merge, track_commands.replay),
+    "Tables and studies": (
+        report_commands.report,
+        report_commands.compare,
+        report_commands.freeze,
+        report_commands.recompute,
+    ),
+    "Replies": (ask_commands.ask, ask_commands.prompts, import_commands.import_command, example_commands.examples),
+    "Tasks": (task_commands.list_tasks, task_commands.prompt, task_commands.reference, task_commands.audit),
+    "Tasks of your own": (task_commands.task, twin_commands.twin, track_commands.generate, track_commands.mixture),
+    "The sandbox": (sandbox_commands.doctor, sandbox_commands.docker_commands),
+}
+
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{each.name:9}", each.get_short_help_str(200)) for each in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         # References are computed on one thread, and idle BLAS threads would spin on the scripts' cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -50,13 +69,6 @@ def main() -> None:
     """Run model-written causal analyses in a sandbox, and check them against canonical estimators."""
 
 
-for _command in (
-    *(run_commands.verify, run_commands.merge, run_commands.show),
-    *(report_commands.report, report_commands.compare, report_commands.freeze, report_commands.recompute),
-    *(task_commands.list_tasks, task_commands.prompt, task_commands.reference, task_commands.audit, task_commands.task),
-    *(ask_commands.ask, ask_commands.prompts, twin_commands.twin),
-    *(track_commands.generate, track_commands.mixture, track_commands.replay),
-    *(import_commands.import_command, example_commands.examples),
-    *(sandbox_commands.doctor, sandbox_commands.docker_commands),
-):
-    main.add_command(_command)
+for _commands in _SECTIONS.values():
+    for _command in _commands:
+        main.add_command(_command)

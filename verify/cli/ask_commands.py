@@ -62,7 +62,7 @@ def _request_options(command: Command) -> Command:
 @click.option("--name", metavar="NAME", help="The model's name in the results.  [default: --model]")
 @_request_options
 @click.option("--max-tokens", type=COUNT, default=8192, show_default=True, help="The longest reply.")
-@click.option("--temperature", type=click.FloatRange(0, 2), help="[default: the provider's]")
+@click.option("--temperature", type=click.FloatRange(0, 2), help="Of sampling.  [default: the provider's]")
 @click.option("--jobs", type=COUNT, default=4, show_default=True, help="Requests at once.")
 @click.option(
     "--retries", type=click.IntRange(0, 8), default=3, show_default=True, help="After a rate limit or a time-out."

@@ -14,12 +14,11 @@ from causalverify.verify.ask import Endpoint, Request, ask, write_prompts
 from causalverify.verify.ask.request import folder_for
 from causalverify.verify.cli.progress import progress_bar
 from causalverify.verify.read.exchange import REVISION, WAITING_FILE
-from causalverify.verify.report.terminal import console, indented, plain
+from causalverify.verify.report.terminal import console, indented, plain, say
 from causalverify.verify.run import Options
 from causalverify.verify.track_names import ANALYSIS
-from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
+from causalverify.verify.verdict import ARMS
 
-_ARMS = {"both": (OWN_DESIGN, REFERENCE_DESIGN), "own": (OWN_DESIGN,), "reference": (REFERENCE_DESIGN,)}
 _MOST_LISTED = 5
 
 
@@ -30,15 +29,15 @@ def run_ask(name: str | None, **given: Any) -> bool:
     with progress_bar("Asking", "Asked") as advance:
         found = ask(endpoint, request, name, advance)
     ends = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in sorted(found.calls.items()))
-    _say(out, f"Requests: {ends or 'none needed'}. Tokens: {found.input_tokens} in, {found.output_tokens} out.")
+    say(out, f"Requests: {ends or 'none needed'}. Tokens: {found.input_tokens} in, {found.output_tokens} out.")
     if found.calls["cut_off"]:
-        _say(out, "A cut-off reply is not scored as a wrong one. A higher --max-tokens asks for it again.", "yellow")
+        say(out, "A cut-off reply is not scored as a wrong one. A higher --max-tokens asks for it again.", "yellow")
     _list(out, "Errors of the provider", [f"{count} times: {error}" for error, count in found.errors.most_common()])
     _list(out, "Could not be run for a repair", found.untried)
     if found.waiting:
-        _say(out, f"{found.waiting} of {found.conversations} still lack a reply. The same command resumes.", "yellow")
-    _say(out, f"Stored in {shlex.quote(str(found.folder))}")
-    _say(out, f"To score them: {_verify_command(request)}")
+        say(out, f"{found.waiting} of {found.conversations} still lack a reply. The same command resumes.", "yellow")
+    say(out, f"Stored in {shlex.quote(str(found.folder))}")
+    say(out, f"To score them: {_verify_command(request)}")
     return not (found.waiting or found.untried)
 
 
@@ -49,14 +48,14 @@ def run_prompts(name: str | None, **given: Any) -> bool:
     folder = folder_for(request.out, name) if name else request.out
     if waiting:
         stages = ", ".join(f"{count} {stage}" for stage, count in Counter(each.stage for each in waiting).items())
-        _say(out, f"Prompts that await a reply: {stages}. {folder / WAITING_FILE} lists them.")
+        say(out, f"Prompts that await a reply: {stages}. {folder / WAITING_FILE} lists them.")
         for each in waiting[:_MOST_LISTED]:
             indented(out, plain(f"{folder / each.prompt_file} -> {folder / each.reply_file}"))
         is_last = not request.repair and all(each.stage == _last_stage(request) for each in waiting)
         then = f"`{_verify_command(request)}`" if is_last else "this command again for the next stage"
-        _say(out, f"Send each prompt in a conversation of its own, and save the reply as named. Then run {then}.")
+        say(out, f"Send each prompt in a conversation of its own, and save the reply as named. Then run {then}.")
     else:
-        _say(out, f"Every prompt has its reply. To score them: {_verify_command(request)}")
+        say(out, f"Every prompt has its reply. To score them: {_verify_command(request)}")
     _list(out, "Could not be run for a repair", untried)
     return not untried
 
@@ -64,7 +63,7 @@ def run_prompts(name: str | None, **given: Any) -> bool:
 def _request(
     arm: str, sandbox: str, python: str | None, rscript: str | None, image: str | None, **given: Any
 ) -> Request:
-    return Request(arms=_ARMS[arm], runs=Options(sandbox=sandbox, python=python, rscript=rscript, image=image), **given)
+    return Request(arms=ARMS[arm], runs=Options(sandbox=sandbox, python=python, rscript=rscript, image=image), **given)
 
 
 def _last_stage(request: Request) -> str:
@@ -80,10 +79,6 @@ def _verify_command(request: Request) -> str:
     home = own if request.tasks or not own or len(request.names) == 1 else own.parent
     seeds = ["--seeds", str(SEEDS)] * any(read_spec(each / FILE_NAME).twin for each in folders)
     return shlex.join(["causalverify", "verify", str(request.out), *(["--tasks", str(home)] if home else []), *seeds])
-
-
-def _say(out: Console, text: str, style: str = "") -> None:
-    out.print(plain(text, style), soft_wrap=True)
 
 
 def _list(out: Console, title: str, lines: list[str]) -> None:

@@ -2,26 +2,34 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import click
 from rich.console import Console
 from rich.text import Text
 
+from causalverify.sandbox.job import available_cores
 from causalverify.scenarios.catalogue import find_tasks, locate_task, tasks_under
 from causalverify.verify.audit import Certificate, audit_tasks
 from causalverify.verify.report.terminal import console, indented, plain
-from causalverify.verify.run.options import available_cores
+
+Kind = TypeVar("Kind", bound=Certificate)
 
 
 def run_audit(names: Sequence[str], tasks: Path | None, jobs: int | None, salt: str, *, as_json: bool) -> bool:
     """Whether every task is certified."""
     named = [locate_task(name, tasks) for name in names]
     folders = list(dict.fromkeys(named)) or list((tasks_under(tasks) if tasks else find_tasks()).values())
+    return print_certificates(audit_tasks(folders, jobs or available_cores(), salt), print_certificate, as_json=as_json)
+
+
+def print_certificates(certificates: Iterable[Kind], show: Callable[[Console, Kind], None], *, as_json: bool) -> bool:
+    """Each as it comes. Returns whether all are certified."""
     out, started, found = console(stderr=as_json), time.monotonic(), []
-    for certificate in audit_tasks(folders, jobs or available_cores(), salt):
-        print_certificate(out, certificate)
+    for certificate in certificates:
+        show(out, certificate)
         found.append(certificate)
     certified = sum(each.certified for each in found)
     out.print(f"\nCertified: {certified} of {len(found)}. Time: {time.monotonic() - started:.0f} s.")

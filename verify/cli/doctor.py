@@ -12,7 +12,7 @@ from causalverify import __version__
 from causalverify.sandbox import BACKENDS, Backend, SandboxError, Settings, installed, open_backend, packages, probe
 from causalverify.sandbox.probes import is_promised
 from causalverify.verify.cli.sandbox import notes_shown
-from causalverify.verify.report.terminal import console, plain, table
+from causalverify.verify.report.terminal import console, plain, say, table
 
 _USUAL = {
     "python": (
@@ -59,14 +59,14 @@ def _examine(out: Console, backend: Backend) -> bool:
     out.print(f"\nLanguages: {', '.join(sorted(backend.languages))}")
     _list(out, f"Python {installed(backend, 'python').version}", packages(backend, _USUAL["python"]))
     _list_r(out, backend)
-    for language, digest in getattr(backend, "images", {}).items():
-        out.print(plain(f"Image for {language}: {digest}"), soft_wrap=True)
+    for language, digest in backend.images.items():
+        say(out, f"Image for {language}: {digest}")
     return not broken
 
 
 def _list_r(out: Console, backend: Backend) -> None:
     try:
-        if "r" not in backend.languages and getattr(backend, "can_add_r", False):
+        if "r" not in backend.languages and backend.can_add_r:
             out.print("R: the first workflow in R adds it, and so does `causalverify sandbox build --with-r`.")
             return
         r = installed(backend, "r")

@@ -11,7 +11,7 @@ from causalverify.verify.cli.options import COULD_NOT_JUDGE, DIFFERENT
 from causalverify.verify.cli.progress import progress_bar
 from causalverify.verify.report.comparison import print_comparison
 from causalverify.verify.report.output import PAGE
-from causalverify.verify.report.terminal import console, indented, plain
+from causalverify.verify.report.terminal import console, indented, plain, say
 from causalverify.verify.run import Options
 from causalverify.verify.study import Study, differences, freeze, recompute, rerun
 from causalverify.verify.study.recomputing import can_compare_figures
@@ -21,12 +21,12 @@ def run_freeze(
     runs: Sequence[Path], path: Path, tasks: Path | None, families: dict[str, str], track: str | None = None
 ) -> None:
     frozen, out = freeze(runs, path, tasks=tasks, families=families, track=track), console()
-    _say(out, f"Froze {frozen.workflows} workflows in {path}. Its report is {path / PAGE}")
+    say(out, f"Froze {frozen.workflows} workflows in {path}. Its report is {path / PAGE}")
     if frozen.own_tasks:
-        _say(out, f"It holds your own tasks, with their data and keys: {', '.join(frozen.own_tasks)}")
+        say(out, f"It holds your own tasks, with their data and keys: {', '.join(frozen.own_tasks)}")
     for gap in frozen.gaps:
-        _say(out, f"Its tables are whole, but not all can be run again: {gap}", "yellow")
-    _say(out, f"To check it: causalverify recompute {shlex.quote(str(path))} --check")
+        say(out, f"Its tables are whole, but not all can be run again: {gap}", "yellow")
+    say(out, f"To check it: causalverify recompute {shlex.quote(str(path))} --check")
 
 
 def run_recompute(path: Path, *, check: bool, rerun: bool, quoted_in: Sequence[Path], **running: Any) -> int:
@@ -48,9 +48,9 @@ def _check(out: Console, study: Study, quoted_in: Sequence[Path]) -> int:
     if found := differences(study, quoted_in):
         _list(out, "These do not follow from the artifacts; the same command without --check rebuilds them", found)
         return DIFFERENT
-    _say(out, f"All {len(study.record.files)} artifacts fit their hashes, and the tables follow from them.")
+    say(out, f"All {len(study.record.files)} artifacts fit their hashes, and the tables follow from them.")
     if not can_compare_figures(study):
-        _say(out, "The figures are there but were not compared, since another matplotlib drew them.", "yellow")
+        say(out, "The figures are there but were not compared, since another matplotlib drew them.", "yellow")
     return 0
 
 
@@ -66,11 +66,7 @@ def _rerun(out: Console, study: Study, running: dict[str, Any]) -> int:
     return COULD_NOT_JUDGE if gaps else 0
 
 
-def _say(out: Console, text: str, style: str = "") -> None:
-    out.print(plain(text, style), soft_wrap=True)
-
-
 def _list(out: Console, title: str, lines: Sequence[str]) -> None:
-    _say(out, title)
+    say(out, title)
     for line in lines:
         indented(out, plain(line))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from causalverify.scenarios.text import first_few
 from causalverify.verify.cli.progress import progress_bar
 from causalverify.verify.importers.convert import convert
 from causalverify.verify.importers.report import Report
@@ -62,8 +63,7 @@ def _notes(report: Report, kind: str) -> Iterator[str]:
     for note in (note for note in report.notes if note.kind == kind):
         subjects[note.reason].append(note.subject)
     for reason, names in subjects.items():
-        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-        yield f"{', '.join(names[:_MOST_NAMED])}{more}: {reason}"
+        yield f"{first_few(names, _MOST_NAMED)}: {reason}"
 
 
 def _counts(report: Report) -> Iterator[str]:

@@ -12,10 +12,10 @@ from pydantic import ValidationError
 
 from causalverify import InputError
 from causalverify.verify.cli.tasks import listed_task
-from causalverify.verify.report.terminal import console, escaped, plain, table
+from causalverify.verify.report.terminal import console, escaped, plain, say, table
 from causalverify.verify.store.files import write_atomically
 from causalverify.verify.tracks import Catalogue, Item, find_track
-from causalverify.verify.tracks.item_files import add_items, file_in, first_problem
+from causalverify.verify.tracks.item_files import add_items, first_problem, items_file
 
 
 def run_items(track: str, folder: Path | None, *, as_json: bool) -> None:
@@ -53,10 +53,10 @@ def run_generate(name: str, settings: Mapping[str, str], out: Path) -> None:
         raise InputError(f"{out} is a file; give a folder as --out")
     added, clashes = add_items(out, track, items)
     if clashes:
-        raise InputError(f"{file_in(out, track)} has other items under ids such as {clashes[0]}; give another --out")
+        raise InputError(f"{items_file(out, track)} has other items under ids such as {clashes[0]}; give another --out")
     ask = ["causalverify", "ask", "--track", name, "--tasks", str(out), "--model", "NAME", "--out", "replies"]
-    for line in (f"Items: {len(items)}, of which {len(added)} are new, in {file_in(out, track)}", shlex.join(ask)):
-        console().print(plain(line), soft_wrap=True)
+    for line in (f"Items: {len(items)}, of which {len(added)} are new, in {items_file(out, track)}", shlex.join(ask)):
+        say(console(), line)
 
 
 def run_mixture(out: Path, **options: Any) -> None:
@@ -65,7 +65,7 @@ def run_mixture(out: Path, **options: Any) -> None:
     if os.path.lexists(out):
         raise InputError(f"{out} is already there; give a new file")
     write_atomically(out, (json.dumps(each) + "\n" for each in examples(**options)))
-    console().print(plain(f"Wrote {options['worlds'] * options['contexts']} examples to {out}"), soft_wrap=True)
+    say(console(), f"Wrote {options['worlds'] * options['contexts']} examples to {out}")
 
 
 def _listed(name: str, entry: Item | Path) -> dict[str, object]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from causalverify import InputError
-from causalverify.references import DesignError
 from causalverify.references.methods import STRATEGIES, method_named
 from causalverify.references.sample import blame
 from causalverify.scenarios.catalogue import find_tasks
@@ -21,9 +20,9 @@ from causalverify.scenarios.spec import FILE_NAME, TaskError, spec_in
 from causalverify.scenarios.table import Table
 from causalverify.scenarios.task import task_of
 from causalverify.scenarios.twins.starter import UNFINISHED
+from causalverify.verify.cli.scaffolding import blaming_options, create_folder, request_of
 from causalverify.verify.cli.tasks import run_reference
-from causalverify.verify.cli.twins import _create, _option, _request
-from causalverify.verify.report.terminal import console, plain
+from causalverify.verify.report.terminal import console, say
 
 
 def run_new(
@@ -42,30 +41,25 @@ def run_new(
     table, folder = read_table(source), out or Path(_id_for(source))
     _check_place(folder)
     story = {"question": question, "context": context, "data": f"data{ending_of(source)}"}
-    try:
+    with blaming_options(table.data.columns):
         "".join(map(str, (question, context, *conventions, *filter(None, roles.values())))).encode()
-        asked = _request(method or UNFINISHED, conventions, roles | {"distractors": ()}, table.data.columns)
+        asked = request_of(method or UNFINISHED, conventions, roles | {"distractors": ()}, table.data.columns)
         for role, text in asked.texts():
             with blame(role):
                 table.data.columns_in(text)
         text = scaffold_text(story, table.data, asked.design, asked.conventions, asked.allowed)
         wanted = open_keys(asked.design, asked.conventions)
         left = f"Replace {UNFINISHED} in it for {', '.join(wanted)}" if wanted else _doubt(text, folder, table)
-    except (DesignError, TaskError) as error:
-        problem = error.problem if isinstance(error, TaskError) else error
-        raise InputError(f"{_option(error.field)}{problem}. Nothing was written") from None
-    except UnicodeError:
-        raise InputError(f"an option is not valid UTF-8; leave it out, and write it into {FILE_NAME}") from None
-    _create(folder, text, {story["data"]: source}, calibrate=False)
-    _say(f"Wrote {folder / FILE_NAME}, for {len(table.data):,} rows and {len(table.data.columns):,} columns.")
+    create_folder(folder, text, {story["data"]: source}, calibrate=False)
+    say(console(), f"Wrote {folder / FILE_NAME}, for {len(table.data):,} rows and {len(table.data.columns):,} columns.")
     for name in (name for name in table.data.columns if name not in table.data.numeric):
         if pair := alike_labels(table.data.frame[name]):
             found = f"In {name!r}, {pair[0]!r:.60} and {pair[1]!r:.60} count as two groups"
-            _say(f"{found}. If they are one, spell them alike in {folder / story['data']}.", "yellow")
+            say(console(), f"{found}. If they are one, spell them alike in {folder / story['data']}.", "yellow")
     if folder.name in find_tasks():
-        _say(f"With --tasks it takes the place of the shipped task {folder.name}.", "yellow")
+        say(console(), f"With --tasks it takes the place of the shipped task {folder.name}.", "yellow")
     if left:
-        _say(f"{left}. Then run `causalverify reference {_quoted(folder)}`.", "yellow")
+        say(console(), f"{left}. Then run `causalverify reference {_quoted(folder)}`.", "yellow")
         return
     if asked.design.method != "not_identified":
         run_reference(str(folder.absolute()), None, as_json=False)
@@ -98,15 +92,11 @@ def _doubt(text: str, folder: Path, table: Table) -> str | None:
 
 def _print_next(folder: Path, *, has_question: bool) -> None:
     shown = _quoted(folder)
-    _say(f"Next, {'' if has_question else 'write its question and '}describe its columns. Then:")
-    _say(f"  causalverify audit {shown}  # does it tell right from wrong?")
-    _say(f"  causalverify prompt {shown}  # what to ask a model")
-    _say(f"  causalverify verify replies --tasks {shown}  # with its reply in replies/MODEL/{folder.name}.md")
+    say(console(), f"Next, {'' if has_question else 'write its question and '}describe its columns. Then:")
+    say(console(), f"  causalverify audit {shown}  # does it tell right from wrong?")
+    say(console(), f"  causalverify prompt {shown}  # what to ask a model")
+    say(console(), f"  causalverify verify replies --tasks {shown}  # with its reply in replies/MODEL/{folder.name}.md")
 
 
 def _quoted(folder: Path) -> str:
     return shlex.quote(f"./{folder}" if str(folder).startswith("-") else str(folder))
-
-
-def _say(text: str, style: str = "") -> None:
-    console().print(plain(text, style), soft_wrap=True)

@@ -27,7 +27,13 @@ from causalverify.verify.cli.options import (
 @click.option("--jobs", type=COUNT, help="Scripts to run at once.  [default: one per core, or per worker thread]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster there, such as tcp://head:8786.")
 @click.option("--shard", metavar="I/N", help="Only part I of N, counted from 1. `merge` puts the parts together.")
-@click.option("--rule", type=click.Choice(["strict", "band", "listed"]), default="strict", show_default=True)
+@click.option(
+    "--rule",
+    type=click.Choice(["strict", "band", "listed"]),
+    default="strict",
+    show_default=True,
+    help="What passes recovery: an accepted analysis, anything in the band, or an imported source's own rule.",
+)
 @click.option(
     "--extract/--no-extract",
     default=None,

@@ -11,12 +11,13 @@ from rich.text import Text
 
 from causalverify import InputError
 from causalverify.sandbox import Limits
+from causalverify.scenarios.text import first_few
 from causalverify.verify.cli.progress import progress_bar
 from causalverify.verify.integrations.dask_cluster import on_cluster
 from causalverify.verify.report.output import PAGE, write_report
 from causalverify.verify.report.overview import print_overview
 from causalverify.verify.report.results import Results, read_results
-from causalverify.verify.report.terminal import console, plain
+from causalverify.verify.report.terminal import console, plain, say
 from causalverify.verify.report.track_overview import print_tracks
 from causalverify.verify.run import Options, Shard, Summary, merge, verify
 from causalverify.verify.run.threads import Threads
@@ -67,12 +68,11 @@ def _print_summary(summary: Summary, options: Options, counts: str) -> None:
         if not results or results.has_layers:
             print_overview(out, lambda: filter(options.selects, summary.folder.verdicts()), _MOST_LISTED)
     if skipped := summary.skipped:
-        more = f" and {len(skipped) - 5} more" * (len(skipped) > 5)
-        out.print(plain(f"\nNot read, for their endings: {', '.join(skipped[:5])}{more}", "yellow", lines=True))
+        out.print(plain(f"\nNot read, for their endings: {first_few(skipped, 5)}", "yellow", lines=True))
     out.print()
-    out.print(plain(f"Workflows: {summary.workflows}. {counts} Stored in {run}"), soft_wrap=True)
+    say(out, f"Workflows: {summary.workflows}. {counts} Stored in {run}")
     out.print(last, soft_wrap=True)
-    out.print(plain(f"To explain one: causalverify show {run} WORKFLOW"), soft_wrap=True)
+    say(out, f"To explain one: causalverify show {run} WORKFLOW")
 
 
 def _reported(run: Path) -> tuple[Results | None, Text]:

@@ -92,7 +92,7 @@ def task() -> None:
 @click.option("--context", default="", metavar="TEXT", help="How the data came about, with no method named.")
 @click.option("--method", metavar="M", help="Such as experiment, regression, did, iv, rdd or matching.")
 @design_options
-@click.option("--mediator", metavar="COLUMN")
+@click.option("--mediator", metavar="COLUMN", help="What carries the whole effect, for the front door.")
 def new(source: Path, **options: Any) -> None:
     """Write a task's folder, with a copy of DATA and a commented task.toml.
 

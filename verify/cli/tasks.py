@@ -16,7 +16,7 @@ from causalverify.scenarios.traits import difficulty_of
 from causalverify.scenarios.twins.prompts import design_prompt
 from causalverify.scenarios.twins.seal import edits, read_seal
 from causalverify.verify.report.terminal import console, escaped, plain, table
-from causalverify.verify.track_names import track_of
+from causalverify.verify.track_names import likely_track
 
 
 def run_tasks(folder: Path | None, *, as_json: bool) -> None:
@@ -60,7 +60,7 @@ def _seal_state(folder: Path) -> str:
 
 
 def run_prompt(name: str, folder: Path | None, data: Path | None, language: str = "python") -> None:
-    if (track := track_of(name)) and name not in find_tasks(folder) and not Path(name).exists():
+    if (track := likely_track(name)) and name not in find_tasks(folder) and not Path(name).exists():
         raise InputError(f"{name!r} is no task; if it is an item of {track}, give --track {track}")
     task = load_task(locate_task(name, folder))
     if data and task.spec.kind == "context":

@@ -18,7 +18,7 @@ def _settings(context: click.Context, option: click.Parameter, given: tuple[str,
 
 
 @click.command()
-@click.option("--track", type=click.Choice(list(TRACKS), case_sensitive=False), required=True)
+@click.option("--track", type=click.Choice(list(TRACKS), case_sensitive=False), required=True, help="The benchmark.")
 @click.option(
     "--set", "settings", metavar="KEY=VALUE", multiple=True, callback=_settings, help="Such as seed=7. Repeat it."
 )
@@ -35,10 +35,10 @@ def generate(track: str, settings: dict[str, str], out: Path) -> None:
 @click.command()
 @click.option("--share", type=_SHARE, required=True, help="The share of records that are interventions.")
 @click.option("--elsewhere", type=_SHARE, default=0, show_default=True, help="Of those, the share on other variables.")
-@click.option("--worlds", type=COUNT, default=1000, show_default=True)
+@click.option("--worlds", type=COUNT, default=1000, show_default=True, help="Causal systems to draw.")
 @click.option("--contexts", type=COUNT, default=8, show_default=True, help="Examples from each world.")
 @click.option("--records", type=click.IntRange(1, 200), default=8, show_default=True, help="In each example.")
-@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Another seed gives other worlds.")
 @click.option("--out", type=PATH, required=True, metavar="FILE", help="A new file of JSON Lines.")
 def mixture(out: Path, **options: Any) -> None:
     """Export training examples for the evidence track, from worlds that no test item has."""

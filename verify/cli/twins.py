@@ -1,39 +1,31 @@
 """The `twin` commands."""
 
-import json
 import os
 import re
 import shlex
-import shutil
-import tempfile
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import click
 from rich.console import Console
 
 from causalverify import InputError
-from causalverify.references import Conventions, Design, DesignError
-from causalverify.references.design import LIST_ROLES
-from causalverify.references.methods import estimator_named, method_named
-from causalverify.references.syntax import find_column
+from causalverify.references.methods import method_named
+from causalverify.sandbox.job import available_cores
 from causalverify.scenarios.catalogue import find_tasks, locate_task, tasks_under
 from causalverify.scenarios.files import read_table
 from causalverify.scenarios.provenance import Calibration
-from causalverify.scenarios.spec import FILE_NAME, TaskError, read_spec, tidy_design, validate
+from causalverify.scenarios.spec import FILE_NAME, read_spec
 from causalverify.scenarios.task import task_of
-from causalverify.scenarios.twins.building import Request, calibrated_text, text_with_data, text_without_data
+from causalverify.scenarios.twins.building import calibrated_text, text_with_data, text_without_data
 from causalverify.scenarios.twins.figures import ineligibility
 from causalverify.scenarios.twins.seal import SEAL_FILE, check_coverage, check_seal, new_seal, read_seal
 from causalverify.scenarios.twins.starter import METHODS, UNFINISHED
 from causalverify.verify.audit import PairCertificate, check_pair
 from causalverify.verify.audit.certificate import in_processes
-from causalverify.verify.cli.audit import print_certificate
-from causalverify.verify.read.declaration import split_at_commas
-from causalverify.verify.report.terminal import console, indented, plain, table
-from causalverify.verify.run.options import available_cores
+from causalverify.verify.cli.audit import print_certificate, print_certificates
+from causalverify.verify.cli.scaffolding import blaming_options, create_folder, request_of
+from causalverify.verify.report.terminal import console, indented, plain, say, table
 from causalverify.verify.store.files import write_atomically
 
 _HEADERS = {"first_stage": "first-stage F", "se": "SE"}
@@ -45,23 +37,17 @@ def run_new(folder: Path, method: str, source: Path | None, conventions: Sequenc
         raise InputError(f"{cause}; choose from {', '.join(METHODS)}")
     _check_place(folder)
     data = read_table(_found(source)).data if source else None
-    try:
-        asked = _request(method, conventions, roles, data.columns if data else ())
+    columns = data.columns if data else ()
+    with blaming_options(columns):
+        asked = request_of(method, conventions, roles, columns)
         is_calibrated = bool(source and asked.design.outcome)
         if source and data:
             copy = "real" + "".join(source.suffixes[-1 - (source.suffix.lower() == ".gz") :]).lower()
-            _create(folder, text_with_data(asked, data, copy), {copy: source}, calibrate=is_calibrated)
+            create_folder(folder, text_with_data(asked, data, copy), {copy: source}, calibrate=is_calibrated)
         else:
-            _create(folder, text_without_data(asked), {}, calibrate=False)
-    except (DesignError, TaskError) as error:
-        problem = error.problem if isinstance(error, TaskError) else error
-        is_split = data and "is not a column" in str(problem) and any("," in name for name in data.columns)
-        hint = ". Give a name that holds a comma an option of its own" if is_split else ""
-        raise InputError(f"{_option(error.field)}{problem}{hint}. Nothing was written") from None
-    except UnicodeError:
-        raise InputError(f"an option is not valid UTF-8; leave it out, and write it into {FILE_NAME}") from None
+            create_folder(folder, text_without_data(asked), {}, calibrate=False)
     out, shown = console(), shlex.quote(str(folder))
-    out.print(plain(f"Wrote {folder / FILE_NAME}"), soft_wrap=True)
+    say(out, f"Wrote {folder / FILE_NAME}")
     if folder.name in find_tasks():
         out.print(plain(f"With --tasks it takes the place of the shipped task {folder.name}.", "yellow"))
     if is_calibrated:
@@ -69,12 +55,13 @@ def run_new(folder: Path, method: str, source: Path | None, conventions: Sequenc
     figures = "" if source else " and type the paper's figures at its end"
     first = "" if is_calibrated else f"`causalverify twin calibrate {shown}` and "
     steps = f"Replace each {UNFINISHED} in it{figures}, then run {first}`causalverify twin check {shown}`."
-    out.print(plain(steps), soft_wrap=True)
+    say(out, steps)
 
 
 def run_calibrate(name: str, tasks: Path | None, source: Path | None, *, keep_equations: bool) -> None:
     folder, out = locate_task(name, tasks), console()
-    _write(folder / FILE_NAME, calibrated_text(folder, source and _found(source), keep_equations=keep_equations))
+    text = calibrated_text(folder, source and _found(source), keep_equations=keep_equations)
+    write_atomically(folder / FILE_NAME, [text])
     _print_calibration(out, folder)
     if (folder / SEAL_FILE).exists():
         out.print("The pair is frozen, so any change needs `causalverify twin freeze --again`.", style="yellow")
@@ -88,15 +75,8 @@ def run_check(names: Sequence[str], tasks: Path | None, jobs: int | None, *, as_
     ]
     if not folders:
         raise InputError(f"{tasks} holds no pair; start one with `causalverify twin new`")
-    out, found = console(stderr=as_json), []
-    for certificate in in_processes(check_pair, folders, jobs or available_cores()):
-        _print_check(out, certificate)
-        found.append(certificate)
-    passed = sum(each.certified for each in found)
-    out.print(f"Certified: {passed} of {len(found)}.")
-    if as_json:
-        click.echo(json.dumps([each.model_dump(mode="json") for each in found], indent=2))
-    return passed == len(found)
+    certificates = in_processes(check_pair, folders, jobs or available_cores())
+    return print_certificates(certificates, _print_check, as_json=as_json)
 
 
 def run_freeze(name: str, tasks: Path | None, *, again: bool) -> bool:
@@ -117,7 +97,7 @@ def run_freeze(name: str, tasks: Path | None, *, again: bool) -> bool:
     if earlier and (earlier.contents, earlier.protocol) == (seal.contents, seal.protocol):
         seal = earlier
     else:
-        _write(folder / SEAL_FILE, seal.model_dump_json(indent=1) + "\n")
+        write_atomically(folder / SEAL_FILE, [seal.model_dump_json(indent=1) + "\n"])
     out.print(f"Frozen on {seal.frozen} under protocol {seal.protocol}: {seal.sha256}", soft_wrap=True)
     return True
 
@@ -137,60 +117,6 @@ def _found(source: Path) -> Path:
     if not os.path.isfile(source):
         raise InputError(f"--from-data: there is no file {source}; check its path")
     return source
-
-
-def _request(method: str, settings: Sequence[str], roles: dict[str, Any], columns: Sequence[str]) -> Request:
-    for role in (*LIST_ROLES, "allow", "distractors"):
-        lists = ([text] if find_column(text, columns) else split_at_commas(text) for text in roles[role])
-        roles[role] = tuple(dict.fromkeys(text for texts in lists for text in texts if text))
-    allowed, distractors = roles.pop("allow"), roles.pop("distractors")
-    design = validate(Design, tidy_design({"method": method, **roles}), Path(FILE_NAME))
-    told: dict[str, Any] = {"estimator": estimator} if (estimator := estimator_named(method)) else {}
-    told |= {"fuzzy": True} if design.method == "rdd" and re.search(r"(?i)fuzzy|\bfrdd?\b", method) else {}
-    for key, _, value in (map(str.strip, each.partition("=")) for each in settings):
-        if not value:
-            raise DesignError(f"{key!r} has no value; write it as KEY=VALUE", "conventions")
-        try:
-            told[key] = tomllib.loads(f"value = {value}")["value"]
-        except tomllib.TOMLDecodeError:
-            told[key] = value
-    conventions = validate(Conventions, told, Path(FILE_NAME), "conventions")
-    return Request(design, conventions.model_dump(exclude_none=True), allowed, distractors)
-
-
-def _option(field: str | None) -> str:
-    """The option of `twin new` that stands for a field of task.toml, as the start of a message."""
-    table, _, key = str(field).removeprefix("design.").partition(".")
-    if table in Conventions.model_fields or table == "conventions":
-        return f"--convention {key or table}: ".replace(" conventions:", ":")
-    if table in (*Design.model_fields, "allow", "distractors"):
-        return f"--{table.replace('_', '-')}: "
-    return "--from-data: " * (table == "real")
-
-
-def _create(folder: Path, text: str, copies: dict[str, Path], *, calibrate: bool) -> None:
-    """Whole or not at all, so that the command can be mended and given again."""
-    try:
-        existing = next(each for each in folder.absolute().parents if each.exists())
-        with tempfile.TemporaryDirectory(prefix=".", dir=existing) as scratch:
-            draft = Path(scratch, folder.name)
-            draft.mkdir()
-            _write(draft / FILE_NAME, text)
-            for name, source in copies.items():
-                shutil.copyfile(source, draft / name)
-            if calibrate:
-                _write(draft / FILE_NAME, calibrated_text(draft))
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(folder)
-    except OSError as error:
-        raise InputError(f"{folder} cannot be written ({error.strerror}); choose another name or place") from None
-
-
-def _write(file: Path, text: str) -> None:
-    try:
-        write_atomically(file, [text])
-    except InputError as error:  # its remedy is that for a run's folder
-        raise InputError(f"{str(error).partition('); ')[0]}); check the folder's permissions and free space") from None
 
 
 def _may_be_pair(folder: Path) -> bool:
@@ -218,7 +144,7 @@ def _print_calibration(out: Console, folder: Path) -> None:
     problem = task_of(spec, folder).problem
     assert problem is not None
     for fault in ineligibility(problem.key.reference, problem.table.data):
-        out.print(plain(f"The twin will not pass its check: {fault}.", "yellow"), soft_wrap=True)
+        say(out, f"The twin will not pass its check: {fault}.", "yellow")
 
 
 def _print_figures(out: Console, calibration: Calibration | None) -> None:

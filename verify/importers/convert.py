@@ -15,7 +15,7 @@ from causalverify.verify.importers.workflows import WorkflowWriter
 from causalverify.verify.store.files import locked
 from causalverify.verify.track_names import ANALYSIS
 from causalverify.verify.tracks import Catalogue, Item
-from causalverify.verify.tracks.item_files import file_in, read_items
+from causalverify.verify.tracks.item_files import items_file, read_items
 
 
 def convert(
@@ -51,4 +51,4 @@ def _known(track: str, tasks: Path | None, out: Path) -> Mapping[str, Path | Ite
     if track == ANALYSIS:
         return find_tasks(tasks)
     catalogue = Catalogue(track, tasks)
-    return {**catalogue.entries, **read_items(file_in(out / TASKS, catalogue.track), catalogue.track)}
+    return {**catalogue.entries, **read_items(items_file(out / TASKS, catalogue.track), catalogue.track)}

@@ -21,7 +21,7 @@ from causalverify.verify.read.discovery import DESIGN_SUFFIX, SUFFIXES
 from causalverify.verify.read.exchange import REFERENCE, SUFFIX, Commitment, Exchange, Imported, Stage, text_in
 from causalverify.verify.read.protocol import declared_in
 from causalverify.verify.store.files import save_record, write_atomically
-from causalverify.verify.track_names import track_of
+from causalverify.verify.track_names import likely_track
 from causalverify.verify.tracks import Item
 from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
 
@@ -73,7 +73,7 @@ class WorkflowWriter:
         for known in filter(None, (name, self._folded.get(name.casefold()), task_id(name))):
             if known in self._tasks:
                 return known
-        if (track := track_of(name)) not in (None, self._log.track):
+        if (track := likely_track(name)) not in (None, self._log.track):
             self._log.flag(name, f"it seems to be an item of a track; give --track {track}")
             return task_id(name)
         hint = f"{self._log.track} has none" if self._log.track else f"the nearest id is {nearest(name, self._tasks)!r}"

@@ -22,10 +22,9 @@ from causalverify.verify.run.crew import Judged, Work
 from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
 from causalverify.verify.run.runtimes import fingerprint_in, with_earlier
-from causalverify.verify.score import unjudged
 from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import SandboxEntry
-from causalverify.verify.verdict import Identity
+from causalverify.verify.verdict import Identity, unjudged
 
 _SENT_PER_THREAD = 2  # one runs, and one is at hand when it ends
 _READ_PER_THREAD = 8  # enough to choose among, so that a worker can stay with one task

@@ -10,19 +10,13 @@ from causalverify.verify.api.choices import check_one_of
 from causalverify.verify.ask import Request
 from causalverify.verify.ask.wording import Wording
 from causalverify.verify.read.exchange import REFERENCE
-from causalverify.verify.verdict import OWN_DESIGN, REFERENCE_DESIGN
-
-_ARMS = {
-    "both": (OWN_DESIGN, REFERENCE_DESIGN),
-    **dict.fromkeys(("own", OWN_DESIGN), (OWN_DESIGN,)),
-    **dict.fromkeys(("reference", REFERENCE_DESIGN), (REFERENCE_DESIGN,)),
-}
+from causalverify.verify.verdict import ARMS, REFERENCE_DESIGN
 
 
 def samples(
     kinds: tuple[str, ...], ids: str | list[str] | None, arm: str, language: str, tasks: Path | None
 ) -> list[Sample]:
-    check_one_of("arm", arm, tuple(_ARMS))
+    check_one_of("arm", arm, tuple(ARMS))
     check_one_of("language", language, ("python", "r"))
     # Inspect reads arguments as YAML, where an id may turn into a number.
     names = tuple(map(str, ids if isinstance(ids, list | tuple) else [ids] * (ids is not None)))
@@ -34,7 +28,7 @@ def samples(
             metadata={"task": name, "arm": each},
         )
         for name, wording in wordings.items()
-        for each in _ARMS[arm]
+        for each in ARMS[arm]
     ]
 
 

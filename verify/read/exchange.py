@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 from causalverify import InputError
 from causalverify.references import Design
 from causalverify.scenarios.text import decode, text_digest
-from causalverify.verify.verdict import FORMAT_VERSION, Delivery, Stored
+from causalverify.verify.verdict import FORMAT_VERSION, Delivery, Stored, later_format
 
 SUFFIX = ".ask"
 WAITING_FILE = "prompts.jsonl"
@@ -138,6 +138,6 @@ def _load(kind: type[Record], file: Path) -> Record | None:
         raise RecordError(
             f"{name} is damaged; restore it, or remove that folder and its replies and ask again"
         ) from None
-    if getattr(record, "format_version", FORMAT_VERSION) > FORMAT_VERSION:
-        raise RecordError(f"{name} has a later format than this version reads; upgrade causalverify")
+    if later := later_format(name, getattr(record, "format_version", FORMAT_VERSION)):
+        raise RecordError(later)
     return record

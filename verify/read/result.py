@@ -12,6 +12,10 @@ from causalverify.verify.verdict import Stored
 
 RESULT_FILE = "result.json"
 
+_ABSENT = f'it wrote no {RESULT_FILE} and printed no {{"estimate": ..., "se": ...}}'
+_NO_ESTIMATE = f'{RESULT_FILE} has no "estimate"'
+_NOT_FINITE = "not a finite number"
+
 _ESTIMATE_KEYS = (
     *("estimate", "pointestimate", "effectestimate", "est", "coef", "coefficient", "coeff", "effect"),
     *("treatmenteffect", "causaleffect", "estimatedeffect", "ate", "att", "late", "beta", "tau"),
@@ -36,14 +40,26 @@ class Reported(Stored):
     se: float | None = None
     problem: str | None = None
 
+    @property
+    def is_absent(self) -> bool:
+        return self.problem == _ABSENT
+
+    @property
+    def is_not_finite(self) -> bool:
+        return (self.problem or "").endswith(_NOT_FINITE)
+
+    @property
+    def holds_other_things(self) -> bool:
+        """A script that was asked for no result file may keep anything under that name."""
+        return (self.problem or "").startswith(_NO_ESTIMATE)
+
 
 def read_result(file: bytes | None, file_problem: str | None, stdout: bytes) -> Reported:
     if file_problem:
         return Reported(problem=f"{RESULT_FILE} {file_problem}")
     if file is None:
         found = _last_result(objects_in(_unquoted(stdout.decode(errors="replace").replace("\r\n", "\n"))))
-        missing = f'it wrote no {RESULT_FILE} and printed no {{"estimate": ..., "se": ...}}'
-        return Reported(problem=missing) if found is None else _numbers(found, "the printed result")
+        return Reported(problem=_ABSENT) if found is None else _numbers(found, "the printed result")
     try:
         found = _last_result([written := _decoded_again(json.loads(decode(file)))])
     except (ValueError, RecursionError) as error:
@@ -51,7 +67,7 @@ def read_result(file: bytes | None, file_problem: str | None, stdout: bytes) -> 
     if found is not None:
         return _numbers(found, RESULT_FILE)
     keys = ", ".join(map(_shown, list(written)[:4])) if isinstance(written, dict) else ""
-    return Reported(problem=f'{RESULT_FILE} has no "estimate"' + f" (its keys start {keys})" * bool(keys))
+    return Reported(problem=_NO_ESTIMATE + f" (its keys start {keys})" * bool(keys))
 
 
 def _decoded_again(written: object) -> object:
@@ -115,11 +131,11 @@ def _numbers(found: Object, where: str) -> Reported:
     estimate, se = (found.get(_key(found, keys) or "") for keys in (_ESTIMATE_KEYS, _SE_KEYS))
     problem = None
     if _number(estimate) is None:
-        problem = f"the estimate in {where} is {_shown(estimate)}, not a finite number"
+        problem = f"the estimate in {where} is {_shown(estimate)}, {_NOT_FINITE}"
     elif _key(found, _SE_KEYS) is None:
         problem = f'{where} has no "se"'
     elif _number(se) is None:
-        problem = f"the standard error in {where} is {_shown(se)}, not a finite number"
+        problem = f"the standard error in {where} is {_shown(se)}, {_NOT_FINITE}"
     return Reported(estimate=_number(estimate), se=_number(se), problem=problem)
 
 

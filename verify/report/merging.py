@@ -24,7 +24,7 @@ def check_alike(folders: Sequence[RunFolder], manifests: Sequence[Manifest]) -> 
             raise InputError(f"{rules}; verify them with one --rule, or see `causalverify compare`")
         for name, entry in manifest.tasks.items():
             # A user's item may have the id of a task.
-            home, digest = homes.setdefault((name, bool(entry.traits)), (folder.path, entry.sha256))
+            home, digest = homes.setdefault((name, entry.is_item), (folder.path, entry.sha256))
             if digest != entry.sha256:
                 raise InputError(f"the task {name!r} differs between {home} and {folder.path}; verify both on the same")
 

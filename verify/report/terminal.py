@@ -33,6 +33,11 @@ def plain(text: str, style: str = "", *, lines: bool = False) -> Text:
     return Text(escaped(text, lines=lines), style, overflow="fold")
 
 
+def say(out: Console, text: str, style: str = "") -> None:
+    """On one line, so that a path or a command in it can be copied."""
+    out.print(plain(text, style), soft_wrap=True)
+
+
 def indented(out: Console, text: Text, depth: int = 2) -> None:
     """Wrapped on a screen; one line in a pipe, where it will be searched."""
     if out.is_terminal:

@@ -13,12 +13,11 @@ from causalverify.verify.run.keys import Keys
 from causalverify.verify.run.options import Options
 from causalverify.verify.run.runner import language_to_run
 from causalverify.verify.run.tasks import ReadyTask
-from causalverify.verify.score import unjudged
 from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import SandboxEntry
 from causalverify.verify.tracks.base import Interactive
 from causalverify.verify.tracks.judging import verdict_on_script
-from causalverify.verify.verdict import Identity, Verdict
+from causalverify.verify.verdict import Identity, Verdict, our_own_fault, unjudged
 
 
 class Judged(NamedTuple):
@@ -74,4 +73,4 @@ def excused(identity: Identity, error: Exception) -> Verdict:
     if isinstance(error, OSError):
         return unjudged(identity, f"could not judge: it cannot be read ({error.strerror})")
     logging.getLogger(__name__).debug("while judging %r", identity.workflow, exc_info=error)
-    return unjudged(identity, f"could not judge: causalverify itself failed ({error!r:.200}); please report this")
+    return unjudged(identity, f"could not judge: {our_own_fault(error)}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from causalverify import InputError
+from causalverify.scenarios.text import first_few
 from causalverify.verify.run.keys import listing_digest
 from causalverify.verify.run.verification import Summary
 from causalverify.verify.store import Manifest, RunFolder
@@ -93,8 +94,7 @@ def _check_set(parts: list[_Part]) -> None:
 
 def _named(indices: list[int]) -> str:
     """As a job array takes them."""
-    rest = len(indices) - _MOST_NAMED
-    return ",".join(map(str, indices[:_MOST_NAMED])) + f" and {rest} more" * (rest > 0)
+    return first_few([str(index) for index in indices], _MOST_NAMED, ",")
 
 
 def _differences(first: _Part, second: _Part) -> Iterator[str]:

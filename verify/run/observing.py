@@ -17,7 +17,8 @@ def with_headline(
     clean = outcomes[: max(1, next((n for n, each in enumerate(outcomes) if each.status != "ok"), len(outcomes)))]
     records = [read_record(each.record) for each in clean]
     own, search = outcomes[0], answers.search(script)
-    if not extract or runs[0].reported.estimate is not None or (own.result is not None and not _is_json(runs[0])):
+    has_result_file = own.result is not None and not runs[0].reported.holds_other_things
+    if not extract or runs[0].reported.estimate is not None or has_result_file:
         reported = [run.reported for run in runs[: len(clean)]]
         estimates, ses = tuple(each.estimate for each in reported), tuple(each.se for each in reported)
         return tuple(runs), fit_behind(estimates, ses, records, search)
@@ -36,8 +37,3 @@ def with_headline(
 
 def _text(output: bytes) -> str:
     return output.decode(errors="replace")
-
-
-def _is_json(run: Run) -> bool:
-    """A script that was asked for none may keep other things in a file of that name."""
-    return 'has no "estimate"' in (run.reported.problem or "")

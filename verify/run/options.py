@@ -1,20 +1,15 @@
 """What a user can choose about a run."""
 
 import fnmatch
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
 from causalverify import InputError
-from causalverify.sandbox.job import Limits, setting
+from causalverify.sandbox.job import Limits, available_cores, setting
 from causalverify.verify.run.shards import Shard
 from causalverify.verify.track_names import ANALYSIS
 from causalverify.verify.verdict import Rule
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True, kw_only=True)

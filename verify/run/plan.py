@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from causalverify import InputError
-from causalverify.sandbox import BACKENDS
+from causalverify.sandbox.backends import check_backend_name
 from causalverify.scenarios.catalogue import find_tasks
 from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
 from causalverify.scenarios.task_files import task_digest
@@ -18,7 +18,7 @@ from causalverify.verify.run.keys import Keys, listing_digest
 from causalverify.verify.run.options import Options, matches
 from causalverify.verify.run.shards import Shard
 from causalverify.verify.store.manifest import ShardEntry
-from causalverify.verify.track_names import ANALYSIS, track_of
+from causalverify.verify.track_names import ANALYSIS, likely_track
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +37,10 @@ class Planned:
 
 
 class Plan:
-    """A shard's items are its own workflows alone."""
+    """A shard plans its own workflows alone."""
 
     def __init__(self, path: Path, options: Options, keys: Keys) -> None:
-        if options.sandbox not in ("auto", *BACKENDS):
-            raise InputError(f"there is no {options.sandbox} sandbox; choose from auto, {', '.join(BACKENDS)}")
+        check_backend_name(options.sandbox)
         self._track = options.track
         self.tasks: Mapping[str, Path | tracks.Item] = (
             find_tasks(options.tasks)
@@ -85,13 +84,13 @@ class Plan:
         return ANALYSIS if isinstance(self.tasks.get(name), Path) else self._track
 
     def _check_track(self, path: Path, sources: list[Source]) -> None:
-        hints = {None if (name := each.identity.task) in self.tasks else track_of(name) for each in sources}
+        hints = {None if (name := each.identity.task) in self.tasks else likely_track(name) for each in sources}
         if len(hints) == 1 and (hint := hints.pop()) not in (None, self._track):
             raise InputError(f"{path} holds answers to the track {hint}; give --track {hint}")
 
     def why_unknown(self, item: Planned) -> str:
         name = item.source.identity.task
-        if (hint := track_of(name)) not in (None, self._track):
+        if (hint := likely_track(name)) not in (None, self._track):
             return f"could not judge: {name!r} is an item of another track; verify it with --track {hint}"
         if self._track != ANALYSIS:  # with thousands of items, a search for the nearest would take minutes
             return (

@@ -85,8 +85,7 @@ class Runtimes:
         return _fingerprint(self.backend().name, self._image(language), runtime), runtime
 
     def _image(self, language: str) -> str | None:
-        images: dict[str, str] = getattr(self._backend.value, "images", {})
-        return images.get(language)
+        return self._backend.value.images.get(language) if self._backend.value else None
 
 
 def with_earlier(entry: SandboxEntry, earlier: SandboxEntry | None) -> SandboxEntry:

@@ -19,10 +19,9 @@ from causalverify.verify.run.options import Options
 from causalverify.verify.run.plan import Plan, Planned
 from causalverify.verify.run.tasks import Preparations, ReadyTask
 from causalverify.verify.run.threads import Threads
-from causalverify.verify.score import unjudged
 from causalverify.verify.store import RunFolder
 from causalverify.verify.tracks.base import is_scripted
-from causalverify.verify.verdict import Verdict
+from causalverify.verify.verdict import Verdict, unjudged
 
 Progress = Callable[[int, int], None]
 

@@ -1,5 +1,6 @@
 """The last two layers of a script whose result had to be picked from its output."""
 
+from causalverify.verify.read.observation import Run
 from causalverify.verify.score.wording import figures, quoted
 from causalverify.verify.verdict import Extraction, Layer, Recovery
 
@@ -21,8 +22,8 @@ def unpicked(extraction: Extraction) -> tuple[Layer, Recovery]:
     return Layer(passed=True, reason="it ran and gave an estimate"), Recovery.unjudged("harness", reason)
 
 
-def as_picked(layer: Layer, extraction: Extraction, *, lacks_se: bool) -> Layer:
-    if extraction.status == "none" and layer.reason.startswith("it wrote no"):
+def as_picked(layer: Layer, extraction: Extraction, run: Run, *, lacks_se: bool) -> Layer:
+    if extraction.status == "none" and run.status == "ok" and run.reported.is_absent:
         return layer.model_copy(update={"reason": "it ran, and printed no estimate"})
     how = f", picked as {extraction.rule}" + NO_SE * lacks_se
     return layer.model_copy(update={"reason": layer.reason + how}) if layer.passed else layer

@@ -3,7 +3,7 @@
 import re
 
 from causalverify.sandbox.job import Limits
-from causalverify.verify.read import libraries, r
+from causalverify.verify.read import r
 from causalverify.verify.read.observation import Observation, Run
 from causalverify.verify.read.python import last_exception
 from causalverify.verify.read.workflow import Workflow
@@ -12,7 +12,6 @@ from causalverify.verify.score.wording import figures, quoted
 from causalverify.verify.verdict import Layer
 
 ENDS_INSIDE_CODE = "; the reply ends inside its code"
-WELL_KNOWN = libraries.PYTHON
 # Linux's, since that is where scripts run, whatever this machine is.
 _SIGNALS = {
     1: "Hangup",

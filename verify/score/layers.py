@@ -15,7 +15,6 @@ from causalverify.verify.score.recognition import score_recognition
 from causalverify.verify.score.recovery import no_recovery, score_recovery
 from causalverify.verify.score.undeclared import Undeclared, never_asked
 from causalverify.verify.score.unstated import excused_design, excused_recognition, excused_recovery, unstated_in
-from causalverify.verify.track_names import ANALYSIS
 from causalverify.verify.verdict import (
     REFERENCE_DESIGN,
     Cause,
@@ -25,8 +24,8 @@ from causalverify.verify.verdict import (
     PairEntry,
     Recovery,
     Rule,
-    Score,
     Verdict,
+    unjudged,
 )
 
 _METHOD_ONLY = "the key holds only a method"
@@ -148,7 +147,7 @@ class Scorer:
         if seen and seen.headline and (extraction := seen.headline.extraction):
             if extraction.status in ("ambiguous", "lost") and seen.runs[0].status == "ok":
                 return unpicked(extraction)
-            layer = as_picked(layer, extraction, lacks_se=lacks_se)
+            layer = as_picked(layer, extraction, seen.runs[0], lacks_se=lacks_se)
         if seen and layer.passed:
             recovery = score_recovery(workflow.script, seen, design, answers, self.rule)
             return layer, recovery.model_copy(update={"reason": recovery.reason + NO_SE * lacks_se})
@@ -159,17 +158,9 @@ class Scorer:
         return self.task.spec.design.method == "not_identified"
 
 
-def unjudged(identity: Identity, reason: str) -> Verdict:
-    """For a workflow of which no layer can be scored, through no fault of the model's."""
-    (layer, design), (_, recovery) = _neither("harness", reason), _both("harness", reason)
-    layers = {"recognition": layer, "design": design, "implementation": layer, "recovery": recovery}
-    score = None if identity.track == ANALYSIS else Score(status="harness", reason=reason)
-    return Verdict.model_validate(identity.model_dump() | layers | {"score": score})
-
-
 def _lacks_se(seen: Observation) -> bool:
     reported = seen.runs[0].reported
-    return reported.estimate is not None and reported.se is None and "not a finite" not in (reported.problem or "")
+    return reported.estimate is not None and reported.se is None and not reported.is_not_finite
 
 
 def _was_not_run(recovery: Recovery, seen: Observation | str | None) -> bool:

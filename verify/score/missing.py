@@ -1,6 +1,5 @@
 """Did a script fail only because the runtime lacks a well-known package? That is the harness's gap."""
 
-import importlib.util
 import re
 
 from causalverify.verify.read import libraries, r
@@ -20,7 +19,7 @@ def missing_package(run: Run, language: str = "python", script: str = "") -> str
     if run.status != "error" and not (run.status == "ok" and run.reported.estimate is None):
         return None
     blamed = _blamed_in_r(run, script) if language == "r" else _blamed_in_python(run, script)
-    return next((name for name in blamed if _is_absent(name, run)), None)
+    return next((name for name in blamed if name in (run.absent or ())), None)
 
 
 def remedy(package: str, language: str) -> str:
@@ -66,9 +65,5 @@ def _given_up_on(run: Run, language: str, script: str, guarded: list[str]) -> li
     said = "\n".join(filter(_ABOUT_A_PACKAGE.search, lines))
     meant = {*guarded, *_QUOTED.findall(script)}
     names = [name for name in libraries.named_in(f"{said} {said.lower()}", language) if name in meant]
-    owned_up = run.exit_code > 0 or "not a finite number" in (run.reported.problem or "")
+    owned_up = run.exit_code > 0 or run.reported.is_not_finite
     return names + libraries.named_in(" ".join(guarded), language) * owned_up
-
-
-def _is_absent(name: str, run: Run) -> bool:
-    return not importlib.util.find_spec(name) if run.absent is None else name in run.absent

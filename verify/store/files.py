@@ -16,6 +16,17 @@ from causalverify import InputError
 UNFINISHED = ".unfinished"
 
 
+class WriteError(InputError):
+    """A caller whose user did not choose the place can give the `cause` alone."""
+
+    def __str__(self) -> str:
+        return f"{self.cause}; check the folder's permissions and free space. What was written before is kept"
+
+    @property
+    def cause(self) -> str:
+        return str(self.args[0])
+
+
 def inside(folder: Path, name: str) -> Path:
     """A name read from someone else's run must not lead out of the folder."""
     parts = re.split(r"[/\\:]" if sys.platform == "win32" else "/", name.replace("\0", ""))
@@ -38,8 +49,7 @@ def write_bytes_atomically(path: Path, parts: Iterable[bytes]) -> None:
             file.writelines(parts)
         os.replace(scratch, path)
     except OSError as error:
-        remedy = "free some space or choose another --out. Finished results are kept, and the same command resumes"
-        raise InputError(f"{path} cannot be written ({error.strerror}); {remedy}") from None
+        raise WriteError(f"{path} cannot be written ({error.strerror})") from None
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()

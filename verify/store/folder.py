@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from causalverify import InputError
+from causalverify.sandbox.worker.plan import SCRIPTS
 from causalverify.scenarios.text import decode
 from causalverify.verify.read.exchange import text_in
 from causalverify.verify.read.observation import Observation
@@ -25,12 +26,11 @@ from causalverify.verify.store.files import (
 from causalverify.verify.store.lines import read_checked_lines, read_lines, write_lines
 from causalverify.verify.store.manifest import Manifest, ShardEntry, TaskEntry
 from causalverify.verify.store.replies import Replies
-from causalverify.verify.verdict import FORMAT_VERSION, Identity, Stored, Verdict
+from causalverify.verify.verdict import FORMAT_VERSION, Identity, Stored, Verdict, later_format
 
 Model = TypeVar("Model", bound=BaseModel)
 
 _MANIFEST, _VERDICTS, _KEPT = "manifest.json", "verdicts.jsonl", "verdict.json"
-_SCRIPTS = {"python": "script.py", "r": "script.R"}
 
 
 class _KeptVerdict(Stored):
@@ -105,7 +105,7 @@ class RunFolder:
         return _load(Observation, self.records(workflow) / "runs.json")
 
     def script(self, workflow: str, language: str) -> str | None:
-        return self.text(self.records(workflow) / _SCRIPTS[language]) if language in _SCRIPTS else None
+        return self.text(self.records(workflow) / SCRIPTS[language]) if language in SCRIPTS else None
 
     def holds(self, file: Path) -> bool:
         """A link in someone else's run must not bring a file of this machine into a report or a study."""
@@ -127,7 +127,7 @@ class RunFolder:
 
     def evidence(self, workflow: str) -> list[Path]:
         """Where its script and its runs lie, if it has any."""
-        return [self.records(workflow) / name for name in ("runs.json", *_SCRIPTS.values())]
+        return [self.records(workflow) / name for name in ("runs.json", *SCRIPTS.values())]
 
     def task(self, name: str) -> TaskEntry | None:
         return _load(TaskEntry, self.task_file(name))
@@ -154,7 +154,7 @@ class RunFolder:
     def save_observation(self, observation: Observation, script: str) -> None:
         folder = self.records(observation.workflow)
         self.forget_observation(observation.workflow)  # so that a kill cannot leave new code beside old runs
-        write_atomically(folder / _SCRIPTS[observation.language], [script])
+        write_atomically(folder / SCRIPTS[observation.language], [script])
         save_record(observation, folder / "runs.json")
 
     def forget_observation(self, workflow: str) -> None:
@@ -191,10 +191,8 @@ class RunFolder:
             is_ours, version = any(self.path.glob("workflows/**/verdict.json")), FORMAT_VERSION
         if not is_ours:
             raise InputError(refusal)
-        if version > FORMAT_VERSION:
-            raise InputError(
-                f"{self.path} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify"
-            )
+        if later := later_format(self.path, version):
+            raise InputError(later)
 
 
 def _load(model: type[Model], path: Path) -> Model | None:

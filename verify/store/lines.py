@@ -8,7 +8,7 @@ from pathlib import Path
 from causalverify import InputError
 from causalverify.verify.store.files import write_atomically
 from causalverify.verify.store.manifest import Manifest
-from causalverify.verify.verdict import FORMAT_VERSION, Verdict
+from causalverify.verify.verdict import Verdict, later_format
 
 
 def write_lines(path: Path, verdicts: Iterable[Verdict]) -> str:
@@ -34,9 +34,8 @@ def read_checked_lines(path: Path, manifest: Manifest) -> Iterator[Verdict]:
     digest, seen = hashlib.sha256(), set[str]()
     for number, line in _numbered(path, manifest):
         verdict = _parsed(path, manifest, number, line)
-        if verdict.format_version > FORMAT_VERSION:
-            found = f"line {number} of {path} has format {verdict.format_version}"
-            raise InputError(f"{found} and this version reads {FORMAT_VERSION}; upgrade causalverify")
+        if later := later_format(f"line {number} of {path}", verdict.format_version):
+            raise InputError(later)
         if verdict.workflow in seen:
             raise _damage(path, manifest, f"line {number} repeats {verdict.workflow!r}")
         seen.add(verdict.workflow)

@@ -50,6 +50,11 @@ class TaskEntry(Stored):
     traps: tuple[str, ...] = ()
     traits: dict[str, Trait] = Field(default_factory=dict)
 
+    @property
+    def is_item(self) -> bool:
+        """Of a track, and no task for the four layers. `Item.entry` sees to it that each has a trait."""
+        return bool(self.traits)
+
     def agrees_with(self, other: Self) -> bool:
         return len(self.draws) == len(other.draws) and all(map(DrawEntry.agrees_with, self.draws, other.draws))
 

@@ -21,7 +21,7 @@ from causalverify.verify.study.record import FILE_NAME as RECORD_FILE
 from causalverify.verify.study.record import RUNS, TASKS, Record, Study, hashes_under, own_tasks_of, results_of
 from causalverify.verify.tracks import Catalogue, Item
 from causalverify.verify.tracks.catalogue import own_entries
-from causalverify.verify.tracks.item_files import add_items, file_in
+from causalverify.verify.tracks.item_files import add_items, items_file
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _copy_tasks(results: Results, target: Path, given: Path | None) -> tuple[tup
     """Shipped tasks are only named. Returns those that were copied, and those that were not found."""
     shipped, homes = find_tasks(), [tasks_under(each) for each in _homes(results, given) if holds_tasks(each)]
     entries = (each for manifest in results.manifests for each in manifest.tasks.items())
-    wanted = {name: entry.sha256 for name, entry in entries if not entry.traits}
+    wanted = {name: entry.sha256 for name, entry in entries if not entry.is_item}
     own: list[str] = []
     unfound: list[str] = []
     for name, digest in sorted(wanted.items()):
@@ -143,12 +143,12 @@ def _copy_items(results: Results, target: Path, given: Path | None) -> tuple[lis
     for name, answers in results.by_track().items():
         catalogue, found = Catalogue(name), list[Item]()
         homes = [own_entries(each, catalogue.track) for each in _homes(results, given)]
-        for item, digest in sorted({each.item: each.entry.sha256 for each in answers if each.entry.traits}.items()):
+        for item, digest in sorted({each.item: each.entry.sha256 for each in answers if each.entry.is_item}.items()):
             if not _is_same(catalogue.shipped.get(item), digest):
                 same = [each for home in homes if isinstance(each := home.get(item), Item) and _is_same(each, digest)]
                 found += same[:1]
                 unfound += [item] * (not same)
-        own += [file_in(target, catalogue.track).name] if add_items(target, catalogue.track, found)[0] else []
+        own += [items_file(target, catalogue.track).name] if add_items(target, catalogue.track, found)[0] else []
     return own, unfound
 
 

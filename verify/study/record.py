@@ -8,11 +8,11 @@ from pathlib import Path
 from pydantic import Field
 
 from causalverify import InputError
-from causalverify.scenarios.text import decode
+from causalverify.scenarios.text import decode, first_few
 from causalverify.verify.report.results import Results, read_results
 from causalverify.verify.store import Manifest, RunFolder
 from causalverify.verify.store.files import inside
-from causalverify.verify.verdict import FORMAT_VERSION, Stored
+from causalverify.verify.verdict import FORMAT_VERSION, Stored, later_format
 
 FILE_NAME, RUNS, TASKS = "study.json", "runs", "tasks"
 
@@ -54,9 +54,7 @@ class Study:
 
     def check(self) -> None:
         if faults := self.faults():
-            named = "; ".join(faults[:_MOST_NAMED]) + f"; and {len(faults) - _MOST_NAMED} more" * (
-                len(faults) > _MOST_NAMED
-            )
+            named = first_few(faults, _MOST_NAMED, "; ")
             raise InputError(f"{self.path} is not as it was frozen ({named}); restore it from a copy, or freeze anew")
 
     def results(self) -> Results:
@@ -108,16 +106,13 @@ def _hash(file: Path) -> str:
 def _read(file: Path) -> Record:
     try:
         content = json.loads(decode(file.read_bytes()))
-        version = int(content["format_version"])
-        if version <= FORMAT_VERSION:
+        if not (later := later_format(file.parent, int(content["format_version"]))):
             return Record.model_validate(content)
     except OSError:
         raise InputError(f"{file.parent} is not a frozen study; give the DIR of a `causalverify freeze`") from None
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise InputError(f"{file} is damaged; restore it from a copy, or freeze anew") from None
-    raise InputError(
-        f"{file.parent} has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify"
-    )
+    raise InputError(later)
 
 
 def own_tasks_of(folder: RunFolder, manifest: Manifest) -> Path | None:

@@ -75,7 +75,7 @@ class Item(Part):
         return json.dumps(given)
 
     def entry(self) -> TaskEntry:
-        traits = self.traits()
+        traits = self.traits() or {"kind": self.kind}
         method = str(traits.get("method", ""))
         return TaskEntry(sha256=self.digest(), kind=self.kind, method=method, cluster=self.cluster(), traits=traits)
 

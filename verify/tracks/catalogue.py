@@ -12,7 +12,7 @@ from causalverify.scenarios.paths import spelt_like
 from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
 from causalverify.verify.track_names import ANALYSIS, TRACKS
 from causalverify.verify.tracks.base import Item, Track
-from causalverify.verify.tracks.item_files import file_in, read_items
+from causalverify.verify.tracks.item_files import items_file, read_items
 
 Entries = Mapping[str, Item | Path]
 
@@ -32,7 +32,7 @@ class Catalogue:
         self.shipped = _shipped(name)
         self.own = own_entries(folder, self.track) if folder else {}
         if folder and not self.own:
-            place = f"they go in {file_in(folder, self.track).name}, which `import` and `generate` write"
+            place = f"they go in {items_file(folder, self.track).name}, which `import` and `generate` write"
             raise InputError(f"{folder} holds no item of the track {name}; {place}")
         self.entries: Entries = {**self.shipped, **self.own}
 
@@ -49,7 +49,7 @@ class Catalogue:
 
 def own_entries(folder: Path, track: Track) -> Entries:
     tasks = tasks_under(folder) if holds_tasks(folder) else {}
-    return {**dict(_among(tasks, track)), **read_items(file_in(folder, track), track)}
+    return {**dict(_among(tasks, track)), **read_items(items_file(folder, track), track)}
 
 
 @functools.cache

@@ -12,13 +12,13 @@ from causalverify.scenarios.text import decode
 from causalverify.verify.read.objects import objects_in
 from causalverify.verify.store.files import write_atomically
 from causalverify.verify.tracks.base import Item, Track
-from causalverify.verify.verdict import FORMAT_VERSION
+from causalverify.verify.verdict import later_format
 
 _ENDING = ".items.jsonl"
 _LARGEST_MB = 1000
 
 
-def file_in(folder: Path, track: Track) -> Path:
+def items_file(folder: Path, track: Track) -> Path:
     """The file may be named in place of its folder."""
     return folder if folder.is_file() else on_disk(folder / f"{track.name}{_ENDING}")
 
@@ -43,8 +43,8 @@ def read_items(file: Path, track: Track) -> dict[str, Item]:
 
 
 def item_of(record: Mapping[str, object], track: Track) -> Item:
-    if isinstance(version := record.get("format_version"), int) and version > FORMAT_VERSION:
-        raise InputError(f"it has format {version} and this version reads {FORMAT_VERSION}; upgrade causalverify")
+    if isinstance(version := record.get("format_version"), int) and (later := later_format("it", version)):
+        raise InputError(later)
     if not isinstance(kind := record.get("kind"), str) or kind not in track.kinds:
         raise InputError(f"its kind is {kind!r:.40}; in the track {track.name}, choose from {', '.join(track.kinds)}")
     try:
@@ -63,7 +63,7 @@ def first_problem(error: ValidationError) -> str:
 
 def add_items(folder: Path, track: Track, items: Iterable[Item]) -> tuple[list[str], list[str]]:
     """None that is there is replaced. Returns the ids that were added, and those that another item already has."""
-    file = file_in(folder, track)
+    file = items_file(folder, track)
     kept = {folded(name): item for name, item in read_items(file, track).items()}
     added, clashes = [], []
     for item in items:

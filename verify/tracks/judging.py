@@ -4,19 +4,18 @@ import dataclasses
 
 from causalverify.verify.read.observation import Observation
 from causalverify.verify.read.workflow import Workflow
-from causalverify.verify.score import unjudged
 from causalverify.verify.score.implementation import failure
 from causalverify.verify.score.missing import missing_package, remedy
 from causalverify.verify.tracks.base import Interactive, Invalid, Item, scored
-from causalverify.verify.verdict import DesignLayer, Identity, Layer, Recovery, Score, Verdict
+from causalverify.verify.verdict import (
+    Identity,
+    Score,
+    Verdict,
+    unjudged,
+    unscored_layers,
+)
 
-_NO_LAYERS = "the track has a score of its own"
-_LAYERS = {
-    "recognition": Layer.unjudged("not_applicable", _NO_LAYERS),
-    "design": DesignLayer.unjudged("not_applicable", _NO_LAYERS),
-    "implementation": Layer.unjudged("not_applicable", _NO_LAYERS),
-    "recovery": Recovery.unjudged("not_applicable", _NO_LAYERS),
-}
+_LAYERS = unscored_layers("not_applicable", "the track has a score of its own")
 
 
 def score_reply(item: Item, reply: str) -> Score:

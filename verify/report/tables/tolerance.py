@@ -27,14 +27,14 @@ class _Tolerance:
         return self.is_near(row) and self.distance(row).factor <= self.most.factor
 
 
-def in_standard_errors(gap: float) -> str:
+def _label_of(gap: float) -> str:
     return f"{gap:g} SE"
 
 
 _TOLERANCES = (
-    *(_Tolerance(in_standard_errors(gap), Distance(gap, BAND_SE[1]), lambda row: row.worst) for gap in GAPS),
+    *(_Tolerance(_label_of(gap), Distance(gap, BAND_SE[1]), lambda row: row.worst) for gap in GAPS),
     *(
-        _Tolerance(in_standard_errors(BAND_ESTIMATE), Distance(BAND_ESTIMATE, factor), lambda row: row.worst)
+        _Tolerance(_label_of(BAND_ESTIMATE), Distance(BAND_ESTIMATE, factor), lambda row: row.worst)
         for factor in _FACTORS
     ),
     *(_Tolerance(f"{gap:.0%}", Distance(gap, BAND_SE[1]), lambda row: row.own) for gap in _SHARES),
