@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from parts import need
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 IN_A_CLONE = (".venv", "docs", "examples", "scripts", "study")
 
@@ -40,25 +42,21 @@ def play(page, folder, **variables):
     assert count
 
 
-@pytest.mark.slow
 def test_the_readme(clone, server):
     server.respond = lambda prompt: (ROOT / "examples/workflows/careful/college-proximity.md").read_text()
     play("README.md", clone, OPENAI_BASE_URL=server.url, OPENAI_API_KEY="unused")
     assert server.prompts
 
 
-@pytest.mark.slow
 def test_the_tutorial(clone):
     play("docs/tutorial.md", clone)
 
 
-@pytest.mark.slow
 def test_both_arms_of_the_tutorials_pair(clone):
     """The steps that build the pair are replayed in test_twin_commands.py, and end in this very folder."""
     shutil.copytree(ROOT / "examples/pairs/altonji-2005", clone / "altonji-2005")
     play("docs/adding-a-pair.md", clone)
 
 
-@pytest.mark.slow
 def test_the_page_on_tracks(clone):
     play("docs/tracks.md", clone)

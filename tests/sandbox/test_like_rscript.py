@@ -86,6 +86,7 @@ def with_r(request, in_process):
     return in_process(request.param)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_run_is_like_plain_rscript(here, name):
     (outcome,) = here.run(Job(SCRIPTS[name], [{}], "r", prelude=prelude_for(SCRIPTS[name], "r")))

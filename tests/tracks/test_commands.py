@@ -29,6 +29,7 @@ def run(line, *more, status=0):
     return done
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("track", TRACKS)
 def test_a_track_goes_from_listing_to_a_frozen_study(track, tmp_path):
     listed = json.loads(run(f"tasks --track {track} --json").stdout)

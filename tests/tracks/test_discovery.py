@@ -255,6 +255,7 @@ def test_any_replies_give_a_log_that_replays_to_the_same_episode(replies):
     assert found == QUEST.score(episode) == type(found).model_validate_json(found.model_dump_json())
 
 
+@pytest.mark.slow
 def test_the_baselines_meet_their_goals_and_are_charged_as_built():
     answers = baselines.answers_of(TRACK)
     found = {(row["model"], row["condition"]): row for row in rows(TRACK, answers, "recovery")}
@@ -275,6 +276,7 @@ def test_the_reference_is_as_good_on_another_seed():
     assert rows(TRACK, answers, "recovery")[0]["exact parents"].value >= 0.9
 
 
+@pytest.mark.slow
 def test_the_docs_hold_the_baselines_figures():
     page, current = baselines.page_of(TRACK)
     assert page.read_bytes() == current, "run scripts/track-tables"

@@ -272,6 +272,7 @@ def test_a_prompt_holds_nothing_that_is_held_out():
         assert any(formula in item.prompt() for formula in item.mechanisms.values()) == (item.kind == "alternative")
 
 
+@pytest.mark.slow
 def test_the_solver_meets_its_goals_at_the_published_coverage():
     answers = baselines.answers_of(TRACK)
     exact = {(row["model"], row["setting"]): row["HeldoutExact"].value for row in rows(TRACK, answers, "replay")}
@@ -286,6 +287,7 @@ def test_the_solver_meets_its_goals_at_the_published_coverage():
     )
 
 
+@pytest.mark.slow
 def test_the_docs_hold_the_baselines_figures():
     page, current = baselines.page_of(TRACK)
     assert page.read_bytes() == current, "run scripts/track-tables"

@@ -82,12 +82,14 @@ def test_the_shipped_items_never_change():
     assert hashlib.sha256(whole.encode()).hexdigest()[:16] == "f8495f9b605aef68"
 
 
+@pytest.mark.slow
 def test_the_reference_solver_is_always_right_also_on_another_seed():
     found = parts("reference")
     assert (found["all"].count, found["confounding"].count, found["reasons"].value) == (910, 780, 1)
     assert [item.id for item in Settings(seed=5, each=2).items() if failures(item, solve(item.prompt()))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["guess", "commonest-method", "always-decline"])
 def test_a_baseline_that_ignores_the_item_does_not_beat_chance(model):
     for check, chance in (("strategy", 1 / 7), ("assumption", 1 / 6), ("check", 1 / 6), ("groups", 1 / 3)):
@@ -106,6 +108,7 @@ def test_no_letter_and_no_pattern_of_winners_is_a_good_bet():
     assert max(effects.values()) < 0.4 * effects.total()
 
 
+@pytest.mark.slow
 def test_habits_of_adjusting_and_comparing_fail():
     chance = parts("guess")["confounding"].value
     assert (
@@ -115,6 +118,7 @@ def test_habits_of_adjusting_and_comparing_fail():
     assert parts("raw-comparison")["counterfactual"].count == 0
 
 
+@pytest.mark.slow
 def test_the_docs_hold_the_baselines_figures():
     page, current = baselines.page_of(TRACK)
     assert page.read_bytes() == current, "run scripts/track-tables"

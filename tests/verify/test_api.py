@@ -296,6 +296,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_a_host_is_left_as_it_was_and_leaves_nothing(tasks, tmp_path, is_killed):
     """Not even when a forked child, which has used the verifier too, outlives it."""

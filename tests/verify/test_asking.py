@@ -289,6 +289,7 @@ def test_a_stated_confidence_reaches_the_verdict(server, ask, scored):
     assert scored()["m/trial.md"]["confidence"] == 0.85
 
 
+@pytest.mark.slow
 def test_no_key_is_written_or_printed_anywhere(server, ask, tmp_path):
     server.respond = in_turn(Answer(f"Incorrect key {KEY}, or sk-te****ghij.", status=400), f"Your key is {KEY}.")
     home = {"HOME": str(tmp_path / "home"), "XDG_DATA_HOME": str(tmp_path / "home"), "LOCAL_API_KEY": KEY}
@@ -309,6 +310,7 @@ def test_a_providers_key_does_not_go_to_a_local_server(server, ask, monkeypatch)
     assert server.requests[0]["model"] == "maker/small:latest" and KEY not in server.headers[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_it_resumes_after_being_stopped(server, ask, tmp_path, how):
     server.respond = in_turn("One.", "Two.", Answer("Never heard.", delay=30), "Three.")

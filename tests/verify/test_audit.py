@@ -95,6 +95,7 @@ def test_an_allowed_control_that_the_graph_forbids(tmp_path):
     assert "holding x fixed biases" in problems(write_task(tmp_path, experiment(), EXPERIMENT, **tables, **ASKED))
 
 
+@pytest.mark.slow
 def test_a_learner_that_misses_the_confounding_lends_no_band(tmp_path, judge):
     x, noise, shock = np.random.default_rng(0).normal(size=(3, 200))
     frame = pd.DataFrame({"x": x, "d": abs(x) + shock, "y": shock + 5 * abs(x) + noise})
@@ -130,6 +131,7 @@ def test_a_key_that_its_graph_contradicts(tmp_path):
     assert "is identified (controls: x)" in problems(declining)
 
 
+@pytest.mark.slow
 def test_the_command_exits_with_1_and_says_why(tmp_path):
     write_task(tmp_path / "good", experiment(), EXPERIMENT, **ASKED)
     write_task(tmp_path / "broken", experiment(), EXPERIMENT | {"outcome": "\x1b[2Jy"}, **ASKED)

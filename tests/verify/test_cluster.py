@@ -42,6 +42,8 @@ from causalverify.verify.run.threads import Threads
 from causalverify.verify.store import RunFolder
 from causalverify.verify.verdict import Identity
 
+pytestmark = pytest.mark.slow
+
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
 
 ENDLESS = "import time; time.sleep(170)"

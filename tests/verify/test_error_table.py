@@ -14,6 +14,7 @@ from causalverify.scenarios.catalogue import find_tasks
 SLICES = [("loan-register", "ride-hailing-entry", "free-port"), ("fish-landings", "data-breaches", "job-club")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", SLICES, ids=lambda names: names[0])
 def test_no_verdict_is_wrong(names, tmp_path):
     tally = measure([find_tasks()[name] for name in names], tmp_path)

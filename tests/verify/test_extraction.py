@@ -294,6 +294,7 @@ def test_the_sources_rule_stands_beside_ours(folder):
     assert "> Main estimate" in shown and "Alternative estimate" in shown and "observed" in shown
 
 
+@pytest.mark.slow
 def test_fits_in_r_are_read(run, reference):
     need(language="r")
     files = {

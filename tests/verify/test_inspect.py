@@ -20,6 +20,8 @@ from causalverify.verify.integrations.inspect_tasks import scenarios, twins
 from causalverify.verify.read.protocol import declared_in
 from causalverify.verify.verdict import LAYERS
 
+pytestmark = pytest.mark.slow
+
 SALT = "a-secret-of-ours"
 UNIDENTIFIED = next(name for name, spec in SCENARIOS.items() if spec.design.method == "not_identified")
 

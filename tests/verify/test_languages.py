@@ -191,6 +191,7 @@ def test_a_users_own_python_decides_what_is_missing_and_a_change_to_it_is_notice
         assert run.summary.scripts_run == scripts_run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("option", "said"),
     [

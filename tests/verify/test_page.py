@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 from reports import QUIET
 from support import DIFFERENCE_IN_MEANS, EXPERIMENT, experiment, invoke, reply, write_files, write_task
 
+pytestmark = pytest.mark.slow
+
 ATTACK = '</script></pre><img src=x onerror="window.owned=1"><script>window.owned=1</script><!--{{ 7*7 }}\u202e'
 ODD_MODEL = "<b onmouseover=owned=1>\"'&amp;"
 

@@ -269,6 +269,7 @@ def test_with_no_standard_error_the_estimate_alone_is_held_to_two_percent(tmp_pa
     assert "more than 2%" in causalverify("show", tmp_path / "run", "free-port.far").stdout
 
 
+@pytest.mark.slow
 def test_a_salt_reaches_the_draws_and_stays_out_of_the_run_folder(tmp_path):
     folder = write_files(tmp_path / "m", {"free-port.py": BLEND.format(factor=1, rest="")})
     seen = []
