@@ -106,6 +106,37 @@ def test_calibration_keeps_a_panel_and_its_timing(seed):
     assert_unbiased(recipe, reference)
 
 
+def counties(ids):
+    """The first 48 of 120 are treated from 2015, which raises a later wage."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame([(county, year) for county in ids for year in range(2010, 2020)], columns=["county", "year"])
+    frame = frame.assign(group=(frame.county < ids[48]) * 1, post=(frame.year >= 2015) * 1)
+    frame = frame.assign(d=frame.group * frame.post)
+    return frame.assign(y=frame.d + random.normal(size=1200), wage=2 * frame.d + random.normal(size=1200))
+
+
+@pytest.mark.parametrize("ids", [range(1000, 1120), range(1, 241, 2), range(1, 121), [f"c{n:03}" for n in range(120)]])
+def test_units_that_are_treated_in_the_order_of_their_ids_keep_their_share(ids):
+    frame = counties(ids).drop(columns=["group", "post"])
+    recipe, reference, _ = calibrated(frame, method="did", unit="county", time="year", cluster=("county",))
+    assert drawn(recipe, reference).frame.groupby("county").d.max().sum() == 48
+
+
+def test_so_do_clusters_and_a_key_that_reads_the_ids():
+    frame = counties(range(1000, 1120)).query("year >= 2015")[["county", "d", "y"]].reset_index(drop=True)
+    recipe, reference, _ = calibrated(frame, method="experiment", cluster=("county",))
+    assert drawn(recipe, reference).frame.groupby("county").d.max().sum() == 48
+    recipe, reference, _ = calibrated(frame, method="experiment", cluster=("county",), sample="county < 1100")
+    assert drawn(recipe, reference).frame.query("county < 1100").county.nunique() == 100
+
+
+def test_a_treatment_that_is_a_product_moves_later_columns():
+    design = Design(method="did", outcome="y", treatment="group * post", unit="county", time="year")
+    reference, data = canonical(design), Data(counties(range(1, 121)).drop(columns="d"))
+    twin = drawn(recipe_for(Key(reference, {}, (), False, None), data), reference)
+    assert fit(reference.but(outcome="wage"), twin).estimate == pytest.approx(2, abs=0.5)
+
+
 def test_rows_depend_over_time_only_where_the_key_clusters():
     keys = ({"cluster": ("unit",)}, {})
     recipes = [calibrated(panel(0), method="did", unit="unit", time="year", **each)[0] for each in keys]

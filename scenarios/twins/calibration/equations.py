@@ -18,7 +18,7 @@ from causalverify.references.expressions import Array
 from causalverify.references.key import Key
 from causalverify.references.projection import Projection
 from causalverify.references.sample import select
-from causalverify.references.syntax import quote
+from causalverify.references.syntax import find_column, quote
 from causalverify.scenarios.twins.calibration import moments
 from causalverify.scenarios.twins.calibration.layout import Layout
 from causalverify.scenarios.twins.calibration.relations import Relations
@@ -94,15 +94,9 @@ class _Estimation:
             column = column.fillna(0)
         rows = column.notna().to_numpy()
         is_running = bool(self._design.running) and name in self._data.columns_in(str(self._design.running))
-        keys = moments.marginal(
-            column[rows],
-            is_group=name in layout.groups,
-            is_panel=name in (layout.panel or ()),
-            points=_FINE_POINTS if is_running else 11,
-        )
+        keys = moments.marginal_of(name, layout, _FINE_POINTS if is_running else 11)
         if name in (layout.panel or ()):
-            is_many = name == layout.unit and len(keys["values"]) > 100 and not self._reference.conventions.treated_unit
-            return Choice(values=len(keys["values"]) if is_many else keys["values"])
+            return Choice(**keys)
         groups = [each for each in layout.groups if each in self._made]
         keys |= {"per": layout.constant_in(name, groups), "gaps": math.floor(1000 * (1 - rows.mean())) / 1000}
         if name not in layout.groups and not isinstance(keys.get("values"), int) and column.nunique() > 1:
@@ -125,6 +119,8 @@ class _Estimation:
             return {text: terms[text] for text in steady}
         made = (each for each in self._made if each in self._data.numeric and each not in layout.groups)
         terms = self._levels() | {quote(each): self._data.numbers(quote(each)) for each in made}
+        if name in layout.late and not find_column(layout.treatment, self._data.columns):
+            terms |= self._known([layout.treatment])  # or a product would leave later columns unmoved
         known = column.notna().to_numpy()
         scores = moments.scores(column[known])
         ties = {text: abs(float(np.mean(standardised(values[known]) * scores))) for text, values in terms.items()}
@@ -149,7 +145,8 @@ class _Estimation:
         own = self._layout.frame[name]
         for other in (each for each in self._made if each in self._data.numeric and not self._is_exposure(name)):
             total = self._layout.frame[other]
-            if own.min() >= 0 and not (own > total * (1 + 1e-6)).any() and (own > total.quantile(0.25)).mean() > 0.05:
+            is_bound = own.min() >= 0 and not (own > total * (1 + 1e-6)).any()
+            if is_bound and (own > total.quantile(0.25)).mean() > 0.05 and other not in self._relations.renumbered:
                 return quote(other)
         return None
 

@@ -19,6 +19,7 @@ class Layout:
     """`frame` is the real data, with `hidden` columns added: the outcome if it is an expression, and `start`.
 
     `early` are the columns that a right analysis may read, but for the outcome, in the order in which they arise.
+    The key needs the very labels of those that are `read_by_value`, as in `county < 1048`.
     """
 
     def __init__(self, key: Key, data: Data) -> None:
@@ -54,6 +55,9 @@ class Layout:
         ordered = dict.fromkeys([*self.groups, *controls, *others, *sources])
         self.early = [name for name in ordered if name not in outcomes]
         self.late = [name for name in data.columns if name not in (*self.early, self.outcome)]
+        tests = (text for each in stated for text in (each.treatment, each.sample, each.cohort, *each.instruments))
+        named_unit = design.unit if key.reference.conventions.treated_unit else None
+        self.read_by_value = set(columns(*tests, named_unit))
         self.data = Data(self.frame)
 
     def constant_in(self, name: str, groups: list[str]) -> str | None:

@@ -17,7 +17,7 @@ from causalverify.scenarios.twins.simulation import standardised
 Terms = Mapping[str, Array]
 
 _FEW_VALUES = 25
-_MOST_LABELS = 60
+_MOST_LABELS, _MOST_UNITS = 60, 100
 _MOST_OUTCOME_STEPS = 12
 _RIDGE = 0.002
 _LEAST_NOISE = 0.3
@@ -27,19 +27,39 @@ _PILE, _FEWEST_AT_A_CEILING = 0.03, 5
 _WITHIN_REACH = 5  # standard deviations
 
 
-def marginal(column: pd.Series, *, is_group: bool = False, is_panel: bool = False, points: int = 11) -> dict[str, Any]:
-    """The keys of a `Choice` or an `Amount`. The extreme hundredth at each end is left out, and with it any outlier."""
+def marginal_of(name: str, layout: Layout, points: int = 11) -> dict[str, Any]:
+    """The keys of a `Choice` or an `Amount`. Many labels are given as their count, unless the key needs them."""
+    column = layout.frame[name].fillna(0) if name == layout.start else layout.frame[name].dropna()
+    if name not in (layout.panel or ()):
+        return _marginal(column, name in layout.groups, name in layout.read_by_value, points)
+    labels = _labels(column.value_counts().sort_index())
+    is_many = name == layout.unit and len(labels) > _MOST_UNITS and name not in layout.read_by_value
+    return {"values": len(labels) if is_many else labels}
+
+
+def is_renumbered(name: str, layout: Layout) -> bool:
+    """Whether the twin has other labels for it, so that no equation may read their values."""
+    column = layout.frame[name].dropna()
+    if column.nunique() <= _FEW_VALUES or not isinstance(count := marginal_of(name, layout).get("values"), int):
+        return False
+    return set(column) != set(range(1, count + 1))
+
+
+def _labels(counts: pd.Series) -> list[Any]:
+    return [each if isinstance(each, str) or each % 1 else int(each) for each in counts.index.tolist()]
+
+
+def _marginal(column: pd.Series, is_group: bool, keeps_labels: bool, points: int) -> dict[str, Any]:
+    """The extreme hundredth at each end is left out, and with it any outlier."""
     counts, is_text = column.value_counts().sort_index(), not pd.api.types.is_numeric_dtype(column)
-    labels = [each if isinstance(each, str) or each % 1 else int(each) for each in counts.index.tolist()]
-    if is_panel:
-        return {"values": labels}
+    labels = _labels(counts)
     # Such as the years of elections, between which no value may fall.
     is_spaced = not is_text and len(counts) <= _MOST_LABELS and counts.min() > 1 and (np.diff(labels) >= 2).all()
     if len(counts) <= _FEW_VALUES or (is_spaced and not is_group):
         return {"values": labels, "shares": [significant(each / counts.sum()) for each in counts]}
     is_id = len(counts) == len(column) and not is_text and np.ptp(labels) == len(labels) - 1
     if is_group or is_text or is_id:
-        values = labels if len(counts) <= _MOST_LABELS and not is_id else len(counts)
+        values = labels if keeps_labels or (len(counts) <= _MOST_LABELS and not is_id) else len(counts)
         return {"values": values, "uneven": round(min(1, float(np.log(counts).std())), 2)}
     decimals = _decimals(column)
     places = np.clip(np.linspace(0, 1, points), 0.01, 0.99)

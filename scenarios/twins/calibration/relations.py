@@ -12,6 +12,7 @@ from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.expressions import Array
 from causalverify.references.syntax import quote
 from causalverify.scenarios.twins.calibration.layout import Layout
+from causalverify.scenarios.twins.calibration.moments import is_renumbered
 from causalverify.scenarios.twins.figures import significant
 from causalverify.scenarios.twins.recipe import Formula
 
@@ -30,6 +31,7 @@ class Relations:
     def __init__(self, layout: Layout, stated: Iterable[str]) -> None:
         self._layout, self._stated = layout, list(stated)
         self.formulas: dict[str, Formula] = {}
+        self.renumbered = {name for name in layout.frame if is_renumbered(name, layout)}
         self._steps = self._across_rows()
         frame = layout.frame.assign(**{name: values for name, (_, values) in self._steps.items()})
         self._all = Data(frame)
@@ -76,7 +78,7 @@ class Relations:
     def _best(self, name: str, pairs: tuple[str, ...]) -> str | None:
         layout = self._layout
         pool = layout.early if name in layout.early else [layout.outcome, *layout.early, *layout.late, *self._steps]
-        pool = [each for each in pool if not self._rests_on(each, name)]
+        pool = [each for each in pool if not (each in self.renumbered or self._rests_on(each, name))]
         found: list[tuple[float, str]] = []
         for text in self._candidates(name, pool, pairs):
             with contextlib.suppress(DesignError):
