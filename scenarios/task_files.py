@@ -9,11 +9,14 @@ from causalverify import InputError
 from causalverify.scenarios import limits
 from causalverify.scenarios.packages import packaged_file
 from causalverify.scenarios.paths import MEGABYTE, is_stray, on_disk
-from causalverify.scenarios.spec import (
-    FILE_NAME,
-    PackagedData,
-    read_spec,
-)
+from causalverify.scenarios.spec import FILE_NAME, PackagedData, read_spec
+
+# Stored runs name a shipped task by its hash. These had other words, and the same data and key: from hash to hash.
+_REWORDED = {
+    "00135038eb08a17b": "646b724aad7f13e1",  # parents-schooling
+    "07b4265389284ec4": "bdd5244dca5c47ac",  # self-defence-laws
+    "ab3dc54a53218d41": "0fdf47d5d1f1e5de",  # training-grants
+}
 
 
 def task_digest(folder: Path) -> str:
@@ -22,9 +25,10 @@ def task_digest(folder: Path) -> str:
 
 
 def has_digest(folder: Path | None, digest: str) -> bool:
-    """Whether a task is there, and still as it was."""
+    """Whether a task is there, and still gives the verdicts that it gave."""
     with contextlib.suppress(InputError):
-        return folder is not None and task_digest(folder) == digest
+        now = task_digest(folder) if folder else ""
+        return bool(now) and (now == digest or now[:16] == _REWORDED.get(digest[:16]))
     return False
 
 
