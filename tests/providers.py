@@ -56,14 +56,30 @@ class _Handler(BaseHTTPRequestHandler):
             server.busy -= 1
         error = {"error": {"message": answer.text, "code": answer.code or answer.status, "type": "error"}}
         body = json.dumps(answer.body or (_body(self.path, answer) if answer.status == 200 else error)).encode()
+        is_streamed = request.get("stream") and "/messages" in self.path and answer.status == 200 and not answer.body
+        body = _events(json.loads(body)).encode() if is_streamed else body
         self.send_response(answer.status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", "text/event-stream" if is_streamed else "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
 
     def log_message(self, *arguments):
         pass
+
+
+def _events(message):
+    """Anthropic's client asks for a stream once a reply may be long, as by default."""
+    text, ending = message["content"][0]["text"], {"stop_reason": message["stop_reason"], "stop_sequence": None}
+    events = {
+        "message_start": {"message": message | {"content": [], "stop_reason": None}},
+        "content_block_start": {"index": 0, "content_block": {"type": "text", "text": ""}},
+        "content_block_delta": {"index": 0, "delta": {"type": "text_delta", "text": text}},
+        "content_block_stop": {"index": 0},
+        "message_delta": {"delta": ending, "usage": message["usage"]},
+        "message_stop": {},
+    }
+    return "".join(f"event: {kind}\ndata: {json.dumps({'type': kind} | rest)}\n\n" for kind, rest in events.items())
 
 
 def _texts(value):

@@ -133,7 +133,8 @@ def wrong_samples(analysis: Analysis, scope: Scope) -> Iterator[Mistake]:
     named = tuple(name for name in spare if name in scope.mentioned)
     for names in filter(None, dict.fromkeys([tuple(gappy[:50]), named, *zip(spare)])) if spare else ():
         complete = design.within(" and ".join(f"notna({quote(name)})" for name in names))
-        what = f"the estimate after dropping rows that lack {listed(names)}"
+        needless = tuple(name for name in names if name in spare)
+        what = f"the estimate after dropping rows that lack {listed(needless or names)}"
         remedy = "Drop only rows that lack a column which the analysis uses"
         yield Mistake("wrong_sample", what, remedy, Analysis(complete, analysis.conventions))
 

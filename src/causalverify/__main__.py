@@ -1,3 +1,3 @@
 from causalverify.verify.cli import main
 
-main()
+main(prog_name="causalverify")

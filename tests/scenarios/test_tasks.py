@@ -94,6 +94,9 @@ def test_a_users_task_wins_over_a_shipped_one(tmp_path):
     assert "cash-transfers" in find_tasks(tmp_path)
     with pytest.raises(InputError, match="nearest id is 'benefit-cap'"):
         locate_task("benefitcap")
+    with pytest.raises(InputError, match="is no folder"):
+        find_tasks(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere").mkdir()
     with pytest.raises(InputError, match="holds no task"):
         find_tasks(tmp_path / "elsewhere")
 

@@ -91,9 +91,10 @@ def test_a_reply_is_stored_as_plain_files_and_verified(server, ask, scored, tmp_
     "model", ["openai/gpt-4o", "openai/gpt-5", "anthropic/claude-sonnet-4-5", "google/gemini-2.5-pro"]
 )
 @pytest.mark.parametrize(("stop", "status"), [("stop", "complete"), ("length", "cut_off")])
-def test_each_provider_works_through_its_own_client(server, ask, tmp_path, model, stop, status):
+@pytest.mark.parametrize("limit", [(), ("--max-tokens", 500)])
+def test_each_provider_works_through_its_own_client(server, ask, tmp_path, model, stop, status, limit):
     server.respond = lambda prompt: Answer("Some words.", stop)
-    done = ask("--name", "m", "--max-tokens", 500, model=model, url=server.url if "openai" in model else server.root)
+    done = ask("--name", "m", *limit, model=model, url=server.url if "openai" in model else server.root)
     assert done.exit_code == 0, done.output
     assert (tmp_path / "out/m/trial.md").read_text() == "Some words."
     assert (call_of(tmp_path)["status"], call_of(tmp_path)["output_tokens"]) == (status, TOKENS_OUT)

@@ -12,6 +12,9 @@ import pytest
 from support import (
     DIFFERENCE_IN_MEANS,
     EXPERIMENT,
+    PAIR,
+    PAIR_DESIGN,
+    PAIR_SCRIPT,
     causalverify,
     command,
     experiment,
@@ -197,3 +200,34 @@ def test_a_stopped_run_leaves_no_process_and_resumes(study, tmp_path, stop):
     write_files(tmp_path / "w", {"b/trial.md": reply()})
     assert "Scripts run: 1." in invoke(*arguments).stdout
     assert [each["recovery"]["passed"] for each in verdicts(tmp_path / "run").values()] == [True, True]
+
+
+def test_a_newcomers_slips_are_explained_and_cost_no_verdict(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_task(tmp_path / "mine/trial", experiment(), EXPERIMENT)
+    write_files(
+        tmp_path,
+        {"replies/m/trial.md": reply(), "replies/m/broken.md": reply(), "study/study.json": "", "study/runs/a": ""},
+    )
+    invoke("verify", "replies", "--tasks", "mine", "--seeds", 1)
+    before = verdicts(tmp_path / "runs/replies")
+    slips = {
+        "verify runs/replies": "holds results, and not replies",
+        "verify study": "holds results, and not replies",
+        "verify replies": "give --tasks mine again",
+        "verify replies --task mine/trial": "as --tasks",
+        "verify replies --tasks pension-plans": "`verify --task`",
+        "verify replies --tasks mine/trial/task.toml": "is no folder",
+        "freeze runs/replies": "and then a new folder",
+    }
+    for line, remedy in slips.items():
+        done = invoke(*line.split())
+        assert (done.exit_code, remedy in done.stderr) == (2, True), done.output
+    assert verdicts(tmp_path / "runs/replies") == before and before["m/trial.md"]["recovery"]["passed"]
+    assert "1 of them could not be judged" in invoke("freeze", "runs/replies", "mine-frozen").stdout
+
+
+def test_a_design_that_was_never_committed_is_pointed_out(tmp_path):
+    write_files(tmp_path, {f"replies/m/{PAIR}.md": reply(PAIR_SCRIPT, PAIR_DESIGN)})
+    done = invoke("verify", tmp_path / "replies", "--out", tmp_path / "run", "--seeds", 1)
+    assert "did not commit before the data were shown\n  m: 1 of 1" in done.stdout

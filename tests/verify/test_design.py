@@ -153,3 +153,9 @@ def test_an_unidentified_task_scores_recognition_alone(judge, tmp_path, method, 
     verdict = judge(write_task(tmp_path, experiment(), {"method": "not_identified"}), design={"method": method})
     assert [layer.cause for layer in verdict.layers.values()] == [None, *["not_applicable"] * 3]
     assert verdict.recognition.passed is passed
+
+
+def test_a_column_that_only_the_script_makes_is_explained_once(judge, key_of):
+    changes = {"treatment": "near_depot:post", "covariates": ["schooling", "near_depot", "post"]}
+    layer = judge("night-bus-routes", design=key_of("night-bus-routes") | changes).design
+    assert layer.passed is False and layer.reason.count("no column 'post'") == 1 and "expressions of" in layer.reason

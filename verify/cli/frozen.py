@@ -22,6 +22,8 @@ def run_freeze(
 ) -> None:
     frozen, out = freeze(runs, path, tasks=tasks, families=families, track=track), console()
     say(out, f"Froze {frozen.workflows} workflows in {path}. Its report is {path / PAGE}")
+    if frozen.unjudged:
+        say(out, f"{frozen.unjudged} of them could not be judged in full, and rates leave that out.", "yellow")
     if frozen.own_tasks:
         say(out, f"It holds your own tasks, with their data and keys: {', '.join(frozen.own_tasks)}")
     for gap in frozen.gaps:

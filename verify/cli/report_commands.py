@@ -56,16 +56,17 @@ def compare(before: Path, after: Path, as_json: bool) -> None:
 
 
 @click.command()
-@_runs_argument
-@click.argument("out", metavar="DIR", type=PATH)
+@click.argument("paths", metavar="RUN... DIR", nargs=-1, type=PATH)
 @tasks_option
 @_one_track_option
 @_family_option
-def freeze(runs: tuple[Path, ...], out: Path, tasks: Path | None, track: str | None, families: dict[str, str]) -> None:
+def freeze(paths: tuple[Path, ...], tasks: Path | None, track: str | None, families: dict[str, str]) -> None:
     """Freeze RUNs as a study in the new folder DIR, with their replies, your own tasks, tables and figures."""
+    if len(paths) < 2:
+        raise click.UsageError("give one or more runs, and then a new folder for the study")
     from causalverify.verify.cli.frozen import run_freeze
 
-    run_freeze(runs, out, tasks, families, track)
+    run_freeze(paths[:-1], paths[-1], tasks, families, track)
 
 
 @click.command()

@@ -22,13 +22,8 @@ _ROUND = re.compile(rf"{REPAIR}|{REVISION}-([1-9]\d?)")
 _REFERENCE = re.compile(rf"{REFERENCE}([-_]design)?", re.IGNORECASE)
 _NOT_WORKFLOWS = frozenset({"readme", "license", "licence", "changelog", "requirements", "notes", "__init__"})
 # Folders of tasks, runs, reports and libraries may lie among the models' own, which may have a manifest too.
-_MARKS_OF_OTHER_FOLDERS = (
-    ("task.toml",),
-    ("manifest.json", "verdicts.jsonl"),
-    ("report.html", "report.json"),
-    ("study.json", "runs"),
-    ("pyvenv.cfg",),
-)
+_RUN, _STUDY = ("manifest.json", "verdicts.jsonl"), ("study.json", "runs")
+_MARKS_OF_OTHER_FOLDERS = (("task.toml",), _RUN, _STUDY, ("report.html", "report.json"), ("pyvenv.cfg",))
 
 
 @dataclass(frozen=True)
@@ -76,6 +71,10 @@ def discover(
     """Everything under a directory, or one file. A folder within a model's folder extends the model's name."""
     if not path.exists():
         raise InputError(f"{path} does not exist; give a directory of workflows, or one workflow")
+    if (names := set(map(folded, _names_in(path)))) >= {*_RUN} or names >= {*_STUDY}:
+        replies = path / ("replies" if names >= {*_RUN} else "runs/NAME/replies")
+        remedy = f"`causalverify report` reads it. To verify its replies again, give {replies} and a new --out"
+        raise InputError(f"{path} holds results, and not replies; {remedy}")
     root = path if path.is_dir() else path.parent
     found, ids = Found(), _by_folded_name(task_ids)
     for file in _files(path, ids, set()) if path.is_dir() else [path]:

@@ -28,6 +28,12 @@ def print_overview(out: Console, verdicts: Callable[[], Iterator[Verdict]], most
     _print_notes(
         out, "Missing replies", {model: ", ".join(tasks) for model, tasks in profile.missing_replies().items()}
     )
+    uncommitted = {
+        model: f"{each.uncommitted} of {each.workflows}"
+        for model, each in sorted(profile.models.items())
+        if each.uncommitted
+    }
+    _print_notes(out, "Designs that `ask` or `prompts` did not commit before the data were shown", uncommitted)
     _print_notes(out, "Flags on tasks", {task: "; ".join(flags) for task, flags in sorted(profile.flags.items())})
 
 

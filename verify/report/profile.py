@@ -14,6 +14,7 @@ class Tally:
     """By layer. `counted` is the denominator: it leaves out what is not applicable or the harness's fault."""
 
     workflows: int = 0
+    uncommitted: int = 0
     passed: Counter[str] = field(default_factory=Counter)
     counted: Counter[str] = field(default_factory=Counter)
     tasks: set[str] = field(default_factory=set)
@@ -28,6 +29,7 @@ class Profile:
             tally = self.models[_row(verdict)]
             tally.arm = None if verdict.round else verdict.arm + " on real data" * verdict.on_real_data
             tally.workflows += 1
+            tally.uncommitted += verdict.commitment == "none"
             tally.passed.update(name for name, layer in verdict.layers.items() if layer.passed)
             tally.counted.update(name for name, layer in verdict.layers.items() if layer.counts)
             if verdict.recovery.within_listed is not None:

@@ -2,13 +2,14 @@
 
 import contextlib
 import functools
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from causalverify import InputError
 from causalverify.sandbox.backends import check_backend_name
-from causalverify.scenarios.catalogue import find_tasks
+from causalverify.scenarios.catalogue import find_tasks, holds_tasks
 from causalverify.scenarios.spec import FILE_NAME, nearest, read_spec
 from causalverify.scenarios.task_files import task_digest
 from causalverify.verify import tracks
@@ -17,7 +18,7 @@ from causalverify.verify.read.workflow import source_digest
 from causalverify.verify.run.keys import Keys, listing_digest
 from causalverify.verify.run.options import Options, matches
 from causalverify.verify.run.shards import Shard
-from causalverify.verify.store.manifest import ShardEntry
+from causalverify.verify.store.manifest import Manifest, ShardEntry
 from causalverify.verify.track_names import ANALYSIS, likely_track
 
 
@@ -41,7 +42,7 @@ class Plan:
 
     def __init__(self, path: Path, options: Options, keys: Keys) -> None:
         check_backend_name(options.sandbox)
-        self._track = options.track
+        self._track, self._own_tasks = options.track, options.tasks
         self.tasks: Mapping[str, Path | tracks.Item] = (
             find_tasks(options.tasks)
             if options.track == ANALYSIS
@@ -49,6 +50,8 @@ class Plan:
         )
         found = discover(path, self.tasks, functools.cache(self._is_pair), self._track_of)
         self._check_track(path, found.sources)
+        for name in (each for each in options.only_tasks if each not in self.tasks and holds_tasks(Path(each))):
+            raise InputError(f"--task only filters by id; give the folder {name} as --tasks")
         _check_filters(found.sources, options)
         self.skipped = tuple(found.skipped)
         endings = "-real" * options.real_data + (options.shard.suffix if options.shard else "")
@@ -87,6 +90,13 @@ class Plan:
         hints = {None if (name := each.identity.task) in self.tasks else likely_track(name) for each in sources}
         if len(hints) == 1 and (hint := hints.pop()) not in (None, self._track):
             raise InputError(f"{path} holds answers to the track {hint}; give --track {hint}")
+
+    def check_against(self, earlier: Manifest) -> None:
+        """A forgotten --tasks would put "could not judge" in the place of that run's verdicts."""
+        unknown = {item.source.identity.task for item in self.items if item.task is None}
+        if earlier.own_tasks and not self._own_tasks and (lost := unknown & earlier.tasks.keys()):
+            folder = os.path.relpath(self.out / earlier.own_tasks)
+            raise InputError(f"{self.out} has verdicts on your own task {min(lost)!r}; give --tasks {folder} again")
 
     def why_unknown(self, item: Planned) -> str:
         name = item.source.identity.task

@@ -56,7 +56,9 @@ class _Verification:
         self._total = sum(item.selected for item in self._plan.items)
         self._done = self._unjudged = 0
         self._has_record = functools.cache(lambda task: self._folder.task(task) is not None)
-        self._earlier_sandbox = earlier.sandbox if (earlier := self._folder.earlier_manifest()) else None
+        if earlier := self._folder.earlier_manifest():
+            self._plan.check_against(earlier)
+        self._earlier_sandbox = earlier.sandbox if earlier else None
         self._handed_out: dict[str, Planned] = {}
         hidden = tuple(filter(None, (path, options.tasks, self._plan.out, *options.hidden)))
         self._crew = hire(options, self._keys, self._folder, hidden)

@@ -32,6 +32,7 @@ class Frozen:
     workflows: int
     own_tasks: tuple[str, ...]
     gaps: tuple[str, ...]
+    unjudged: int = 0
 
 
 def freeze(
@@ -56,7 +57,8 @@ def freeze(
     except OSError as error:
         where = error.filename or out
         raise InputError(f"{out} cannot be frozen ({where}: {error.strerror}); mend that, or choose another") from None
-    return Frozen(Study(out), len(results.rows) + len(results.answers), own, gaps)
+    unjudged = sum(not verdict.judged for _, verdict in results.verdicts())
+    return Frozen(Study(out), len(results.rows) + len(results.answers), own, gaps, unjudged)
 
 
 def _check(results: Results, out: Path) -> None:

@@ -59,7 +59,7 @@ def _faults(pair: Pair, role: str, omission: str) -> Fault | None:
     if graph and extra and (biasing := [term for term in extra if term.columns & graph.harmful]):
         return Fault(f"on the task's causal graph, holding {_names(biasing)} fixed biases the effect", "bad_control")
     if harmful := [term for term in extra if not (graph and graph.knows(term))]:
-        return Fault(f"{_names(harmful)} is not among the controls that the task counts as harmless", "bad_control")
+        return Fault(f"the controls that the task counts as harmless do not include {_names(harmful)}", "bad_control")
     if extra and _absorbs_treatment(pair, all_ours + extra, rows):
         return Fault(f"with {_names(extra)} held fixed, nothing is left to compare", "bad_control")
     if (missing := outside(ours[role], all_theirs, rows)) and not _same_contrast(pair, all_ours, all_theirs, rows):

@@ -31,6 +31,7 @@ _CHECKS: dict[str, Check] = {
     "estimand": roles.estimand,
 }
 _DISCONTINUITY_ROLES = ("running", "cutoff", "treated_side")
+_ONLY_COLUMNS = "a design names the task's columns or expressions of them, and none that a script makes"
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,10 @@ def _layer(faults: Mapping[str, Fault | None], declared: Design, wanted: Design,
         if fault or _shown(declared, field) or _shown(wanted, field)
     }
     reasons = [field.reason for field in fields.values() if not field.passed]
+    if unknown := [reason for reason in reasons if "there is no column" in reason]:
+        # One made-up name, such as a script's own `post`, often stands in several fields.
+        first = {reason.partition(": ")[2]: reason for reason in reversed(unknown)}.values()
+        reasons = [*(reason for reason in reasons if reason not in unknown or reason in first), _ONLY_COLUMNS]
     return DesignLayer(passed=not reasons, reason="; ".join(reasons) or f"it agrees with {name}", fields=fields)
 
 

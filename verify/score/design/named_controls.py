@@ -25,7 +25,7 @@ def control_faults(declared: Design, wanted: Design, allowed: Sequence[str], nam
     for role, what in _ROLES.items():
         extra = [term for term in theirs[role] if not _is_harmless(term, named, free, wanted, names)]
         missing = [term for term in ours[role] if not _is_held(term, held, ordered, names)]
-        reasons = [f"{_labels(extra)} is not among the controls that the task counts as harmless"] * bool(extra)
+        reasons = [f"the controls that the task counts as harmless do not include {_labels(extra)}"] * bool(extra)
         reasons += [f"it lacks {what} {_labels(missing)}"] * bool(missing)
         faults[role] = Fault(", and ".join(reasons)) if reasons else None
     return faults
