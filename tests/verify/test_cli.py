@@ -231,3 +231,12 @@ def test_a_design_that_was_never_committed_is_pointed_out(tmp_path):
     write_files(tmp_path, {f"replies/m/{PAIR}.md": reply(PAIR_SCRIPT, PAIR_DESIGN)})
     done = invoke("verify", tmp_path / "replies", "--out", tmp_path / "run", "--seeds", 1)
     assert "did not commit before the data were shown\n  m: 1 of 1" in done.stdout
+
+
+def test_two_folders_of_one_name_get_a_run_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {f"{name}/replies/{name}/benefit-cap.md": "No code." for name in "ab"})
+    for name in "abab":
+        assert invoke("verify", f"{name}/replies", "--seeds", 1).exit_code == 0
+    runs = {run.name: list(verdicts(run)) for run in (tmp_path / "runs").iterdir()}
+    assert runs == {"replies": ["a/benefit-cap.md"], "replies-2": ["b/benefit-cap.md"]}

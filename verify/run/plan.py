@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from causalverify.verify.read.workflow import source_digest
 from causalverify.verify.run.keys import Keys, listing_digest
 from causalverify.verify.run.options import Options, matches
 from causalverify.verify.run.shards import Shard
+from causalverify.verify.store import RunFolder
 from causalverify.verify.store.manifest import Manifest, ShardEntry
 from causalverify.verify.track_names import ANALYSIS, likely_track
 
@@ -54,8 +56,7 @@ class Plan:
             raise InputError(f"--task only filters by id; give the folder {name} as --tasks")
         _check_filters(found.sources, options)
         self.skipped = tuple(found.skipped)
-        endings = "-real" * options.real_data + (options.shard.suffix if options.shard else "")
-        self.out = options.out or Path("runs", path.resolve().name + endings)
+        self.out = options.out or _default_out(path, found.sources, options)
         self.items: list[Planned] = []
         digest_of = functools.cache(lambda name: _digest(self.tasks.get(name)))
         for source in found.sources:
@@ -108,6 +109,20 @@ class Plan:
             )
         remedy = "Rename the file, or give the task's folder with --tasks"
         return f"could not judge: there is no task {name!r}; the nearest is {nearest(name, self.tasks)!r}. {remedy}"
+
+
+def _default_out(path: Path, sources: list[Source], options: Options) -> Path:
+    """Folders in several places are called `replies`, and the run of one must not replace that of another."""
+    name = path.resolve().name + "-real" * options.real_data
+    if options.shard:
+        return Path("runs", name + options.shard.suffix)
+    workflows = {source.identity.workflow for source in sources}
+
+    def is_free(out: Path) -> bool:
+        earlier = RunFolder(out).earlier_manifest()
+        return not (earlier and earlier.workflows) or not workflows.isdisjoint(earlier.workflows)
+
+    return next(filter(is_free, (Path("runs", name + f"-{number}" * (number > 1)) for number in itertools.count(1))))
 
 
 def _digest(task: Path | tracks.Item | None) -> str | None:
