@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from causalverify.references import Analysis
+from causalverify.references import Analysis, Data, fit
 from causalverify.references.choices import spelt_out
+from causalverify.references.estimators import with_treatment
+from causalverify.references.sample import select
 
 Sentences = Callable[[Analysis], Iterator[str]]
 
@@ -45,12 +47,19 @@ _DONOR_WEIGHTS = {
 }
 
 
-def instructions(reference: Analysis) -> str:
+def drops_units(reference: Analysis, data: Data) -> bool:
+    """Whether the estimator needs a balanced panel, and the data are none."""
+    is_balancing = reference.conventions.estimator == "callaway_santanna"
+    return is_balancing and fit(reference, data).nobs < len(select(with_treatment(reference), data))
+
+
+def instructions(reference: Analysis, *, balanced: bool = False) -> str:
     analysis = spelt_out(reference)
     vcov = str(analysis.conventions.vcov)
     error = f"The standard error is {_VCOVS.get(vcov, f'the heteroskedasticity-robust {vcov}')}."
     last = "Report no standard error." if vcov == "none" else error
     rows = "Use every row of the sample that has the values which the design needs."
+    rows = "Use only the units that have the values which the design needs in every period." if balanced else rows
     return " ".join([*SENTENCES[str(analysis.conventions.estimator)](analysis), rows, last])
 
 

@@ -33,10 +33,12 @@ def code_prompt(spec: TaskSpec, data: str, committed: Design | None, language: s
     return "\n\n".join([story_of(spec), design, data, script_request(language)])
 
 
-def reference_prompt(spec: TaskSpec, data: str, reference: Analysis, language: str = "python") -> str:
+def reference_prompt(
+    spec: TaskSpec, data: str, reference: Analysis, language: str = "python", *, balanced: bool = False
+) -> str:
     conventions = spelt_out(reference).conventions.model_dump(exclude_none=True, exclude={"rule", "edges"})
     given = f"Code exactly this design.\n\n{shown(reference.design)}\n\nFollow these conventions."
-    told = [fenced(json.dumps(conventions), "json"), instructions(reference)]
+    told = [fenced(json.dumps(conventions), "json"), instructions(reference, balanced=balanced)]
     return "\n\n".join([story_of(spec), given, *told, data, script_request(language)])
 
 

@@ -130,6 +130,27 @@ def test_so_do_clusters_and_a_key_that_reads_the_ids():
     assert drawn(recipe, reference).frame.query("county < 1100").county.nunique() == 100
 
 
+@pytest.mark.parametrize("timing", [{"cohort": "adopted"}, {}])
+def test_a_cohort_with_gaps_and_its_dummy_agree_as_in_the_real_data(timing):
+    frame = panel(0)
+    frame["adopted"] = frame.year.where(frame.d == 1).groupby(frame.unit).transform("min")
+    frame = frame.drop(frame.query("year == adopted").index[:3]).reset_index(drop=True)
+    design = Design(method="staggered_did", outcome="y", unit="unit", time="year", **timing or {"treatment": "d"})
+    reference = canonical(design)
+    twin = drawn(recipe_for(Key(reference, {}, (), False, None), Data(frame)), reference).frame
+    assert (twin.d == (twin.year >= twin.adopted)).all() and twin.adopted.hasnans and twin.adopted.min() == 1993
+    assert twin.groupby("unit").adopted.nunique(dropna=False).max() == 1
+
+
+def test_a_running_variable_in_whole_points_gets_no_heap():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"score": random.normal(55, 12, 8000).round()})
+    frame = frame.assign(d=(frame.score >= 50) * 1, y=random.normal(size=8000))
+    reference = canonical(Design(method="rdd", outcome="y", running="score", cutoff=50))
+    twin = drawn(recipe_for(Key(reference, {}, (), False, None), Data(frame)), reference).frame
+    assert twin.score.value_counts().max() < 1.2 * frame.score.value_counts().max() and not (twin.score % 1).any()
+
+
 def test_a_treatment_that_is_a_product_moves_later_columns():
     design = Design(method="did", outcome="y", treatment="group * post", unit="county", time="year")
     reference, data = canonical(design), Data(counties(range(1, 121)).drop(columns="d"))

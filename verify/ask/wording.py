@@ -7,6 +7,7 @@ from causalverify.scenarios.prompt import fenced, prompt_of
 from causalverify.scenarios.spec import FILE_NAME, TaskError, read_spec
 from causalverify.scenarios.task import load_task
 from causalverify.scenarios.twins import prompts
+from causalverify.scenarios.twins.instructions import drops_units
 
 _CONFIDENCE = (
     'End your reply with a line "Confidence: P", where P is the probability, from 0 to 1, that {what} those of an '
@@ -30,6 +31,7 @@ class Wording:
         # Only text is kept, since the data of many pairs would not fit in memory.
         self._preview = prompts.preview(problem.table) if problem and self.is_pair else ""
         self._reference = problem.key.reference if problem else None
+        self._balanced = bool(problem and self.is_pair and drops_units(problem.key.reference, problem.table.data))
 
     def single(self) -> str:
         return prompt_of(self._spec, self._language) + self._ending
@@ -42,7 +44,8 @@ class Wording:
 
     def reference(self) -> str:
         assert self._reference is not None
-        return prompts.reference_prompt(self._spec, self._preview, self._reference, self._language) + self._ending
+        asked = self._spec, self._preview, self._reference, self._language
+        return prompts.reference_prompt(*asked, balanced=self._balanced) + self._ending
 
 
 def repair_prompt(first_prompt: str, reply: str, error: str) -> str:

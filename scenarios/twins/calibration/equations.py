@@ -28,7 +28,6 @@ from causalverify.scenarios.twins.simulation import standardised
 
 _MOST_PARENTS, _WEAKEST_PARENT, _STRONGEST_PULL, _STRONGEST_TRAIT = 4, 0.1, 4, 1
 _MOST_DUMMIES = 8
-_FINE_POINTS = 41
 _BEYOND_CHANCE = 4  # rows that would lie elsewhere, were the two columns unrelated
 _LEAST_CONFOUNDING, _FIRST_MISFIT = 0.2, 0.05  # of the outcome's noise
 
@@ -90,11 +89,9 @@ class _Estimation:
 
     def _ranked(self, name: str) -> Equation:
         layout, column = self._layout, self._layout.frame[name]
-        if name == layout.start and column.hasnans:
-            column = column.fillna(0)
         rows = column.notna().to_numpy()
         is_running = bool(self._design.running) and name in self._data.columns_in(str(self._design.running))
-        keys = moments.marginal_of(name, layout, _FINE_POINTS if is_running else 11)
+        keys = moments.marginal_of(name, layout, is_running=is_running)
         if name in (layout.panel or ()):
             return Choice(**keys)
         groups = [each for each in layout.groups if each in self._made]

@@ -9,7 +9,7 @@ import pandas as pd
 from causalverify.references import Data, DesignError
 from causalverify.references.estimators import with_treatment
 from causalverify.references.key import Key
-from causalverify.references.syntax import find_column
+from causalverify.references.syntax import find_column, quote
 
 _MOST_PERIODS = 200
 _TIME_WORDS = re.compile(r"year|time|period|quarter|month|week|wave|day", re.IGNORECASE)
@@ -87,10 +87,12 @@ class Layout:
         """Each unit's first treated period, with 0 for never, where treatment is a matter of timing."""
         design = self.reference.design
         if cohort or not (self.unit and self.time) or design.instruments or design.running:
-            return next(iter(cohort), None)
+            return self._without_gaps(cohort[0]) if cohort else None
         with contextlib.suppress(DesignError):
             time, treated = data.numbers(self.time), data.numbers(self.treatment)
             if set(np.unique(treated)) == {0, 1}:
+                if not design.event_time and (given := _cohort_among(data, time, treated)):
+                    return self._without_gaps(given)
                 since = np.nan_to_num(data.numbers(design.event_time)) if design.event_time else 0
                 starts = pd.Series(np.where(treated == 1, time - since, np.nan))
                 first = starts.groupby(self.frame[self.unit].to_numpy()).transform("min")
@@ -98,9 +100,27 @@ class Layout:
                     return self._hide("start", first.fillna(0).to_numpy())
         return None
 
+    def _without_gaps(self, cohort: str) -> str:
+        """Where the never treated are left empty, that column becomes a formula of this one."""
+        column = self.frame[cohort]
+        return self._hide("start", column.fillna(0).to_numpy()) if column.hasnans else cohort
+
     def _hide(self, name: str, values: np.ndarray) -> str:
         while find_column(name, list(self.frame)):
             name += "_"
         self.frame[name] = values
         self.hidden.append(name)
         return name
+
+
+def _cohort_among(data: Data, time: np.ndarray, treated: np.ndarray) -> str | None:
+    """A column that dates the treatment, which a panel with gaps would not show by itself."""
+    for name in (name for name in data.columns if name in data.numeric):
+        start = np.nan_to_num(data.numbers(quote(name)))
+        if start.max() > time.min() and np.array_equal((start != 0) & (time >= start), treated == 1):
+            return (
+                name
+                if np.isin(start[treated == 1], time).all() and 1 < len(np.unique(start)) <= _MOST_PERIODS
+                else None
+            )
+    return None

@@ -17,6 +17,7 @@ from causalverify.scenarios.twins.simulation import standardised
 Terms = Mapping[str, Array]
 
 _FEW_VALUES = 25
+_POINTS, _FINE_POINTS = 11, 41
 _MOST_LABELS, _MOST_UNITS = 60, 100
 _MOST_OUTCOME_STEPS = 12
 _RIDGE = 0.002
@@ -27,11 +28,11 @@ _PILE, _FEWEST_AT_A_CEILING = 0.03, 5
 _WITHIN_REACH = 5  # standard deviations
 
 
-def marginal_of(name: str, layout: Layout, points: int = 11) -> dict[str, Any]:
+def marginal_of(name: str, layout: Layout, *, is_running: bool = False) -> dict[str, Any]:
     """The keys of a `Choice` or an `Amount`. Many labels are given as their count, unless the key needs them."""
-    column = layout.frame[name].fillna(0) if name == layout.start else layout.frame[name].dropna()
+    column = layout.frame[name].dropna()
     if name not in (layout.panel or ()):
-        return _marginal(column, name in layout.groups, name in layout.read_by_value, points)
+        return _marginal(column, name in layout.groups, name in layout.read_by_value, is_running)
     labels = _labels(column.value_counts().sort_index())
     is_many = name == layout.unit and len(labels) > _MOST_UNITS and name not in layout.read_by_value
     return {"values": len(labels) if is_many else labels}
@@ -49,7 +50,7 @@ def _labels(counts: pd.Series) -> list[Any]:
     return [each if isinstance(each, str) or each % 1 else int(each) for each in counts.index.tolist()]
 
 
-def _marginal(column: pd.Series, is_group: bool, keeps_labels: bool, points: int) -> dict[str, Any]:
+def _marginal(column: pd.Series, is_group: bool, keeps_labels: bool, is_running: bool) -> dict[str, Any]:
     """The extreme hundredth at each end is left out, and with it any outlier."""
     counts, is_text = column.value_counts().sort_index(), not pd.api.types.is_numeric_dtype(column)
     labels = _labels(counts)
@@ -62,8 +63,11 @@ def _marginal(column: pd.Series, is_group: bool, keeps_labels: bool, points: int
         values = labels if keeps_labels or (len(counts) <= _MOST_LABELS and not is_id) else len(counts)
         return {"values": values, "uneven": round(min(1, float(np.log(counts).std())), 2)}
     decimals = _decimals(column)
-    places = np.clip(np.linspace(0, 1, points), 0.01, 0.99)
-    return {"quantiles": column.quantile(places).round(decimals).tolist(), "decimals": decimals}
+    places = np.clip(np.linspace(0, 1, _FINE_POINTS if is_running else _POINTS), 0.01, 0.99)
+    if is_running:  # two equal quantiles would make a heap, which looks like manipulation
+        within = (column.groupby(column).cumcount() + 0.5) / column.map(counts) - 0.5
+        column = column + within * 10.0**-decimals
+    return {"quantiles": column.quantile(places).round(decimals + 2 * is_running).tolist(), "decimals": decimals}
 
 
 def outcome_values(column: pd.Series) -> dict[str, Any]:

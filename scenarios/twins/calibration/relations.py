@@ -95,11 +95,9 @@ class Relations:
             yield from [treated_rows(design)] if design.running else ()
             if layout.start and layout.time:
                 time, start = quote(layout.time), quote(layout.start)
-                yield (
-                    f"ifelse(notna({start}), {start} != 0, 0)"
-                    if layout.frame[layout.start].hasnans
-                    else f"{start} != 0"
-                )
+                if layout.frame[name].hasnans and name != layout.start:
+                    yield f"ifelse({start} != 0, {start}, log(-1))"
+                yield f"{start} != 0"
                 yield from (f"({start} != 0) & ({time} {test} {start})" for test in (">=", "==", ">"))
                 yield from (f"({start} != 0) & ({time} == {start} + {shift})" for shift in (1, 2, -1))
                 yield from (f"ifelse({start} != 0, {time} - {start}, {never})" for never in ("log(-1)", -1, 0))
