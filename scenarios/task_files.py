@@ -13,6 +13,9 @@ from causalverify.scenarios.spec import FILE_NAME, PackagedData, read_spec
 
 # Stored runs name a shipped task by its hash. These had other words, and the same data and key: from hash to hash.
 _REWORDED = {
+    "3a166134278fb8b7": "857fa91400d137d1",  # college-proximity
+    "f6667f83424eea7f": "d2e9f2f7b1db042c",  # insurance-peers
+    "8a8b5d171e4bc8df": "f71f8703e8a7a886",  # result-vouchers
     "00135038eb08a17b": "646b724aad7f13e1",  # parents-schooling
     "07b4265389284ec4": "bdd5244dca5c47ac",  # self-defence-laws
     "ab3dc54a53218d41": "0fdf47d5d1f1e5de",  # training-grants
