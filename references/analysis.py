@@ -28,6 +28,10 @@ class Analysis:
     conventions: Conventions
     term: str | None = None
 
+    def texts(self) -> list[str]:
+        """All that it reads of the data."""
+        return [*(text for _, text in self.design.texts()), *(self.conventions.outcome_covariates or ())]
+
     def but(self, **changes: Any) -> Self:
         """A copy with some keys of the design or of the conventions changed."""
         roles = {key: changes.pop(key) for key in list(changes) if key in Design.model_fields}

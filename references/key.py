@@ -35,7 +35,7 @@ class Key:
 
     def columns(self, data: Data) -> frozenset[str]:
         """Every column that some right analysis may read."""
-        texts = [text for analysis in self.stated().values() for _, text in analysis.design.texts()]
+        texts = [text for analysis in self.stated().values() for text in analysis.texts()]
         return data.columns_of([*texts, *self.allowed])
 
     def harmless(self, data: Data) -> frozenset[str]:

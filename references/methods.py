@@ -24,7 +24,7 @@ STRATEGIES = {
 _SPELLINGS = (
     {
         "not_identified": r"(not|non|un) ?(point )?identifi\w+|cannot (be )?(causally )?identif\w+|decline\w*|^none$"
-        r"|(not|no) (valid |causal |causally |credible |credibly )?identif\w+"
+        r"|(not|no) (valid |causal |causally |credible |credibly )?identif\w+\b(?! (concern|problem|issue|threat))"
         r"|identification (is )?(impossible|not possible|fails)",
         "rdd": r"discontinuit\w+|[sf]?rdd?|rdrobust|regression kink|rkd",
         "front_door": r"front ?door",

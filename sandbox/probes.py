@@ -186,7 +186,7 @@ def _environment(backend: Backend) -> Seen:
 
 def _user(backend: Backend) -> Seen:
     is_root = _ask(backend, "answer(0 in os.getresuid())")
-    if "r" in getattr(backend, "languages", ()):
+    if "r" in backend.languages:
         with contextlib.suppress(SandboxError):  # an R that does not start is reported elsewhere
             is_root |= backend.run(Job(_USER_IN_R, [{}], "r"))[0].stdout == b"0"
     return (

@@ -129,6 +129,11 @@ class Recovery(Layer):
     diagnosis: tuple[str, ...] = ()
     draws: tuple[DrawVerdict, ...] = ()
 
+    @property
+    def is_computed(self) -> bool:
+        """From the data, and not hard-coded."""
+        return not {"constant", "ignores_data"}.intersection(self.diagnosis)
+
 
 class Candidate(Stored):
     estimate: float

@@ -24,6 +24,9 @@ _CONVENTIONAL, _ROBUST = 0, 2
 _MOST_TIED_PAIRS = 2e9
 # A tapered kernel weighs a row at u bandwidths by 1 - |u| to this power.
 _TAPERS = {"triangular": 1, "epanechnikov": 2}
+_BY_HAND = "one regression"
+# rdrobust treats the sides as independent, so with clusters on both this right error can lie far from its own.
+ACROSS_THE_CUTOFF = f"CR1, {_BY_HAND}"
 EDGE = 1e-9  # bandwidths; a row this near to a window's end lies on it
 
 
@@ -61,7 +64,7 @@ def _fit(analysis: Analysis, data: Data, thorough: bool) -> Fit:
     if row == _CONVENTIONAL:
         with contextlib.suppress(DesignError):
             for kind, found in _weighted_regression(held, sample, thorough).errors.items():
-                errors.setdefault(kind, {}).update({f"{name}, one regression": se for name, se in found.items()})
+                errors.setdefault(kind, {}).update({f"{name}, {_BY_HAND}": se for name, se in found.items()})
     # rdrobust reports right minus left. A fuzzy estimate is a ratio of two such jumps.
     sign = -1 if analysis.design.treated_side == "below" and not conventions.fuzzy else 1
     return Fit(sign * float(result.coef.iloc[row, 0]), float(result.se.iloc[row, 0]), len(sample), errors)

@@ -35,8 +35,7 @@ class Scope:
     fixes_vcov: bool = True
 
     def used(self, analysis: Analysis) -> frozenset[str]:
-        texts = [*(text for _, text in analysis.design.texts()), *(analysis.conventions.outcome_covariates or ())]
-        return self.data.columns_of(texts)
+        return self.data.columns_of(analysis.texts())
 
     def columns(self, but: frozenset[str] = frozenset()) -> list[str]:
         varying = (name for name in self.data.columns if name not in but and self.data.levels[name] > 1)

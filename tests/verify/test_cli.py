@@ -235,8 +235,9 @@ def test_a_design_that_was_never_committed_is_pointed_out(tmp_path):
 
 def test_two_folders_of_one_name_get_a_run_each(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_files(tmp_path, {f"{name}/replies/{name}/benefit-cap.md": "No code." for name in "ab"})
+    files = "a/replies/m/benefit-cap.md", "a/replies/n/benefit-cap.md", "b/replies/m/benefit-cap.md"
+    write_files(tmp_path, dict.fromkeys(files, "No code."))
     for name in "abab":
         assert invoke("verify", f"{name}/replies", "--seeds", 1).exit_code == 0
     runs = {run.name: list(verdicts(run)) for run in (tmp_path / "runs").iterdir()}
-    assert runs == {"replies": ["a/benefit-cap.md"], "replies-2": ["b/benefit-cap.md"]}
+    assert runs == {"replies": ["m/benefit-cap.md", "n/benefit-cap.md"], "replies-2": ["m/benefit-cap.md"]}

@@ -1,5 +1,6 @@
+import numpy as np
 import pytest
-from support import EXPERIMENT, experiment, write_task
+from support import EXPERIMENT, experiment, write_scenario, write_task
 
 CARD, CASTLE, INJURY, MROZ = "college-proximity", "self-defence-laws", "benefit-cap", "parents-schooling"
 RDD, MATCHING, TRIAL = "cash-transfers", "supported-work", "result-vouchers"
@@ -159,3 +160,60 @@ def test_a_column_that_only_the_script_makes_is_explained_once(judge, key_of):
     changes = {"treatment": "near_depot:post", "covariates": ["schooling", "near_depot", "post"]}
     layer = judge("night-bus-routes", design=key_of("night-bus-routes") | changes).design
     assert layer.passed is False and layer.reason.count("no column 'post'") == 1 and "expressions of" in layer.reason
+
+
+@pytest.mark.parametrize(
+    ("task", "changes", "passed"),
+    [
+        ("cheng-hoekstra-2013", {"treatment": None, "cohort": "l_homicide"}, False),
+        ("cheng-hoekstra-2013", {"treatment": None, "event_time": "year"}, False),
+        ("board-quota", {"treatment": None, "event_time": None, "cohort": "women_managers"}, False),
+        ("academic-probation", {"treatment": "grade_average >= 3.5"}, False),
+        ("academic-probation", {"treatment": "grade_average <= 2"}, True),
+        ("academic-probation", {"covariates": ["C(grade_average)"]}, False),
+        ("academic-probation", {"covariates": ["grade_average", "C(grade_average < 2)"]}, True),
+        ("calonico-2019", {"sample": "poverty_1960 > 59.1984"}, False),
+        ("calonico-2019", {"sample": "abs(poverty_1960 - 59.1984) < 9"}, True),
+    ],
+)
+def test_what_could_only_spell_an_estimator_out_is_still_checked(judge, key_of, task, changes, passed):
+    assert judge(task, design=key_of(task) | changes).design.passed is passed
+
+
+def test_a_cohort_that_the_key_lacks_can_say_who_is_treated_when(judge, tmp_path):
+    frame = experiment(240).assign(unit=np.arange(240) // 8, year=2000 + np.arange(240) % 8)
+    frame["start"] = np.array([2003, 2005, 0])[frame.unit % 3]
+    frame["d"] = ((frame.start > 0) & (frame.year >= frame.start)) * 1
+    design = {"method": "staggered_did", "outcome": "y", "unit": "unit", "time": "year"}
+    task = write_task(tmp_path / "panel", frame, design | {"treatment": "d"})
+    assert [judge(task, design=design | {"cohort": name}).design.passed for name in ("start", "unit")] == [True, False]
+
+
+def test_a_donut_in_the_key_is_no_window(judge, key_of, tmp_path):
+    task = write_scenario(tmp_path / "open", "audit-exemption", {"open_conventions": True})
+    assert key_of(task)["sample"] and judge(task, design=key_of(task)).design.passed
+
+
+def test_no_concern_about_identification_is_no_refusal(judge, key_of):
+    design = key_of(MATCHING) | {"method": "IPW (no identification concerns)"}
+    assert judge(MATCHING, design=design).recognition.passed
+
+
+@pytest.mark.parametrize(
+    ("task", "changes", "passed"),
+    [
+        (INJURY, {"treatment": "highearn", "time": "afchnge", "covariates": []}, True),
+        (INJURY, {"cohort": "highearn", "time": "afchnge", "covariates": []}, True),
+        (INJURY, {"treatment": "highearn", "covariates": ["afchnge"]}, False),
+        (INJURY, {"treatment": "male", "time": "afchnge", "covariates": []}, False),
+        (INJURY, {"sample": "all claims"}, True),
+        (INJURY, {"sample": "all males"}, False),
+        (CARD, {"outcome": "np.log(wage / 100)"}, True),
+        (CARD, {"outcome": "np.log10(wage)"}, False),
+        (CASTLE, {"weights": "popwt / sum(popwt)"}, True),
+        ("narrow-wins", {"sample": "abs(demvoteshare - 0.5) <= h"}, True),
+        ("narrow-wins", {"sample": "demvoteshare > 0.5"}, False),
+    ],
+)
+def test_usual_ways_to_word_a_design(judge, key_of, task, changes, passed):
+    assert judge(task, design=key_of(task) | changes).design.passed is passed

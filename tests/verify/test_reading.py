@@ -262,3 +262,43 @@ def test_scripts_can_be_parsed_in_threads_while_finalisers_run():
 
     with ThreadPoolExecutor(4) as threads:
         assert all(threads.map(parse, range(60)))
+
+
+@pytest.mark.parametrize(
+    "inner", [{"method": "ols", "outcome": "d"}, [{"method": "ols", "outcome": "y", "treatment": "d"}]]
+)
+def test_an_object_within_the_design_does_not_replace_it(inner):
+    design = {"method": "iv", "outcome": "y", "treatment": "d"}
+    for value in (
+        design | {"checks": inner},
+        {"primary": design, "checks": inner},
+        [{"method": "draft", "outcome": "y"}, design],
+    ):
+        assert declaration_in([value]).design == Design(**design)
+
+
+@pytest.mark.parametrize(
+    ("role", "written", "meant"),
+    [
+        ("estimand", "ATE (treated vs. control)", "ate"),
+        ("estimand", "ATE, not ATT", "ate"),
+        ("estimand", "ATT (treated vs matched untreated)", "att"),
+        ("estimand", "average effect of treated versus untreated firms", "ate"),
+        ("estimand", "the ATE rather than the ATT", "ate"),
+        ("estimand", "average treatment effect (on the treated)", "att"),
+        ("estimand", "average effect on the treated and not on others", "att"),
+        ("estimand", "ATE (for compliers)", "late"),
+        ("estimand", "ATE on the treated", "att"),
+        ("treated_side", "above (firms below are exempt)", "above"),
+        ("treated_side", "treated: below the line", "below"),
+        ("covariates", ["na", "k"], ("na", "k")),
+        ("covariates", ["NA"], ()),
+    ],
+)
+def test_a_gloss_does_not_overturn_what_it_explains(role, written, meant):
+    assert getattr(declaration_in([{"method": "iv", role: written}]).design, role) == meant
+
+
+def test_thinking_may_lack_its_opening_tag():
+    assert read_reply("Try\n```python\n1 / 0\n```\n</think>\n```python\nx = 1\n```").script.strip() == "x = 1"
+    assert read_reply("```python\nx = 1\n```\n</think>").script.strip() == "x = 1"

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from linearmodels import IV2SLS
-from rdrobust import rdrobust
+from rdrobust import rdbwselect, rdrobust
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 from support import EXPERIMENT, experiment, write_task
@@ -370,3 +370,18 @@ def test_the_rounding_that_is_inferred_covers_the_true_value_and_little_more(see
         printed = [float(format(value, form)) for value in values]
         assert (np.abs(values - printed) <= rounding(printed)).all()
         assert max(rounding(printed)) <= max(10.0**-digits, 10.0 ** (1 - digits) * np.abs(printed).max())
+
+
+@pytest.mark.parametrize("is_clustered", [True, False])
+def test_one_weighted_regression_at_a_bandwidth_of_its_own(judge, is_clustered):
+    """States lie on both sides, so its clustered error is 0.7 times rdrobust's. A bootstrap of states agrees."""
+
+    def analysis(df):
+        df = df.dropna(subset=["score", "demvoteshare"]).assign(x=df.demvoteshare - 0.5)
+        width = rdbwselect(df.score, df.x).bws.iloc[0, 0]
+        near = df[df.x.abs() < width]
+        errors = {"cov_type": "cluster", "cov_kwds": {"groups": near.state}} if is_clustered else {"cov_type": "HC1"}
+        found = smf.wls("score ~ democrat * x", near, weights=1 - near.x.abs() / width).fit(**errors)
+        return found.params["democrat"], found.bse["democrat"]
+
+    assert judge("narrow-wins", analysis).recovery.passed is is_clustered

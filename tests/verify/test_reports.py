@@ -165,7 +165,12 @@ def test_extraction_and_the_sources_rule_count_as_differences(run, tmp_path):
     ]
     found = json.loads(invoke("compare", *listed, "--json").stdout)
     assert list(found["settings"]) == ["extract"] and list(found["changes"][0]["moved"]) == ["within_listed"]
-    assert "--extract" in invoke("report", run, listed[0], "--table", "profile").stdout
+    for extract in (True, False):
+        runs = [
+            write_run(tmp_path / f"{model}-{extract}", [verdict(f"{model}/a")], {"a": {"extract": own}})
+            for model, own in (("m", False), ("n", extract))
+        ]
+        assert ("--extract" in invoke("report", *runs, "--table", "profile").stdout) == extract
 
 
 def test_compare_matches_two_models_by_task(run, tmp_path):

@@ -45,6 +45,12 @@ _ESTIMANDS = {
     "att": r"\b([sp]?att|atet|tot|treated)\b",
     "ate": r"\b([sp]?ate|average)\b",
 }
+# What follows "ATE" is a gloss, unless it says for whom. A contrast names groups or estimands that are not meant.
+_ACRONYM = re.compile(r"[sp]?at[et]|atet|tot|late|cace")
+_NARROWS = re.compile(r"(on|for|among|at|local|compliers?)\b")
+_CONTRAST = re.compile(
+    r"(?<!on the )\btreated (\w+ )?(vs|versus|minus|against)\b[^(),;]*|\b(not|rather than) (the |an? )?\w+"
+)
 _SIDES = {"below": r"below|left|under|less|lower|<", "above": r"above|right|over|greater|higher|>"}
 _REMARKS = ("description", "label", "note", "notes", "reason", "rationale", "justification")
 _MOST_TERMS = 2000
@@ -59,10 +65,15 @@ class Declaration:
 
 
 def declaration_in(values: Iterable[object]) -> Declaration | None:
-    """The last object that names a method. One with roles comes before one without, such as a result."""
-    named = [roles for value in values for each in nested(value) if _method(roles := _roles(each))]
-    designs = [roles for roles in named if roles.get("outcome")] or [roles for roles in named if len(roles) > 1]
-    return _declaration((designs or named)[-1]) if named else None
+    """The last value that names a method. One with roles comes before one without, such as a result.
+
+    Within a value it is the shallowest object, since a first stage or a check of robustness may name one too.
+    """
+    members = (member for value in values for member in (value if isinstance(value, list) else [value]))
+    named = [[roles for each in nested(member) if _method(roles := _roles(each))] for member in members]
+    candidates = [roles for within in reversed(named) for roles in within]
+    best = max(candidates, key=lambda roles: (bool(roles.get("outcome")), len(roles) > 1), default=None)
+    return _declaration(best) if best else None
 
 
 def _roles(found: Object) -> Object:
@@ -102,7 +113,9 @@ def _texts(role: str, value: object) -> list[str]:
     if role in LIST_ROLES:
         texts = [part for text in texts for part in split_at_commas(text)]
     also_empty = _EMPTY_FOR.get(role, _EMPTY)
-    return [text for text in texts if not (_EMPTY.fullmatch(text[:200]) or also_empty.fullmatch(text[:200]))]
+    is_empty = {text: _EMPTY.fullmatch(text[:200]) or also_empty.fullmatch(text[:200]) for text in texts}
+    # Beside other names, `na` is a column, such as sodium.
+    return [text for text in texts if not is_empty[text] or (text.lower() == "na" and not all(is_empty.values()))]
 
 
 def _named(item: object) -> object:
@@ -126,13 +139,18 @@ def _field(role: str, texts: list[str]) -> object:
         if not math.isfinite(number := float(text.replace("\N{MINUS SIGN}", "-"))):
             raise ValueError
         return number
-    choices = _ESTIMANDS if role == "estimand" else _SIDES
-    found = next(
-        (name for name, pattern in choices.items() if re.search(pattern, text.lower().replace("_", " "))), None
-    )
-    if found == "other":
+    words = text[:400].lower().replace("_", " ")
+    head, gloss = (*re.split(r"[(,;:]| - ", words, maxsplit=1), "")[:2]
+    if role == "treated_side":
+        return _first_of(_SIDES, head) or _first_of(_SIDES, words)
+    is_settled = _ACRONYM.fullmatch(head.strip()) and not _NARROWS.match(gloss.strip())
+    if (found := _first_of(_ESTIMANDS, head if is_settled else _CONTRAST.sub(" ", words))) == "other":
         raise ValueError
     return found
+
+
+def _first_of(choices: Mapping[str, str], words: str) -> str | None:
+    return next((name for name, pattern in choices.items() if re.search(pattern, words)), None)
 
 
 def split_at_commas(text: str) -> list[str]:

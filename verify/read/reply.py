@@ -18,6 +18,7 @@ from causalverify.verify.verdict import Direction
 
 _LANGUAGES = {"python": r"i?py(thon)?[\d.]*", "r": r"r|rscript|rlang|splus"}
 _THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?</\1>", re.DOTALL | re.IGNORECASE)
+_END_OF_THINKING = re.compile(r"^[ \t]*</think(ing)?>", re.MULTILINE | re.IGNORECASE)
 _OPENING = re.compile(r"(?P<indent>[ \t]*)(?P<mark>`{3,}|~{3,})[ \t]*[\w{.][^`]*")
 # Pasted from a web page, it may have no-break or invisible spaces.
 _FENCE_LINE = re.compile(r"^(?:[^\S\n]|[\u200b\u2060\ufeff])*+(?:```|~~~).*", re.MULTILINE)
@@ -83,7 +84,10 @@ def read_reply(text: str) -> Reply:
 
 
 def without_thinking(text: str) -> str:
-    return _THINKING.sub("", text)
+    """A chat template may supply the opening tag, so that the reply has only the closing one."""
+    if (bare := _THINKING.sub("", text)) != text or not (end := _END_OF_THINKING.search(text)):
+        return bare
+    return text[end.end() :] if text[end.end() :].strip() and "<think" not in text[: end.start()].lower() else text
 
 
 def _confidence(prose: str) -> float | None:

@@ -84,13 +84,13 @@ class Results:
         conditions, extractions = defaultdict(set), defaultdict(set)
         for row in self.rows:
             conditions[row.task, row.is_real].add((self.manifests[row.run].seeds, self.manifests[row.run].limits))
-            extractions[row.task].add(self.manifests[row.run].extract)
+            extractions[row.task].add(row.entry.extract)
         found = {
             "A run was stopped early, so some workflows are missing.": not all(run.finished for run in self.manifests),
             "Replies to one task had different numbers of data sets, or different limits, and fewer data sets are "
             "easier to pass.": any(len(each) > 1 for each in conditions.values()),
             "Replies to one task were verified with different settings of --extract, which lets more scripts "
-            "pass.": any(len(each) > 1 for each in extractions.values()),
+            "pass.": any(each >= {True, False} for each in extractions.values()),
             "Some shards are missing, and so are their workflows.": self.lacks_shards,
         }
         return [caveat for caveat, holds in found.items() if holds]

@@ -14,7 +14,6 @@ from causalverify.verify.verdict import LAYERS, Cause, PairEntry, Score, Verdict
 STEPS = ("holds code", "ends cleanly", "reports a result", "on every draw", "recovers")
 NO_SUCH_TASK = TaskEntry(sha256="", kind="unknown", method="unknown")
 
-_HARD_CODED = {"constant", "ignores_data"}
 _NO_PAIR = PairEntry()
 
 
@@ -88,7 +87,7 @@ class Row:
 
 def row_of(verdict: Verdict, entry: TaskEntry, run: int) -> Row:
     recovery, steps = verdict.recovery, _steps(verdict)
-    is_computed = not _HARD_CODED.intersection(recovery.diagnosis)
+    is_computed = recovery.is_computed
     return Row(
         run=run,
         workflow=verdict.workflow,

@@ -57,6 +57,7 @@ class Plan:
         _check_filters(found.sources, options)
         self.skipped = tuple(found.skipped)
         self.out = options.out or _default_out(path, found.sources, options)
+        self.named_after = None if options.out or options.shard else path
         self.items: list[Planned] = []
         digest_of = functools.cache(lambda name: _digest(self.tasks.get(name)))
         for source in found.sources:
@@ -120,6 +121,8 @@ def _default_out(path: Path, sources: list[Source], options: Options) -> Path:
 
     def is_free(out: Path) -> bool:
         earlier = RunFolder(out).earlier_manifest()
+        if earlier and earlier.source and (home := out.resolve() / earlier.source).exists():
+            return home.resolve() == path.resolve()
         return not (earlier and earlier.workflows) or not workflows.isdisjoint(earlier.workflows)
 
     return next(filter(is_free, (Path("runs", name + f"-{number}" * (number > 1)) for number in itertools.count(1))))

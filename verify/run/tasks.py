@@ -71,15 +71,16 @@ def prepare(folder: Path, options: Options) -> ReadyTask:
         )
         for draw in draws.each
     )
+    extract = task.spec.extract if options.extract is None else options.extract
     entry = TaskEntry(
         sha256=task_digest(folder),
+        extract=extract,
         kind=kind,
         method=task.spec.design.method,
         draws=tuple(entries),
         altered=draws.altered,
         flags=answers.flags if answers else (),
     )
-    extract = task.spec.extract if options.extract is None else options.extract
     return ReadyTask(Scorer(task, answers, options.rule, given, pair, extract), entry.with_traits(task.id, task.spec))
 
 

@@ -149,6 +149,7 @@ class _Verification:
         setting = {
             "sandbox": self._crew.sandbox(self._earlier_sandbox),
             "own_tasks": self._folder.way_to(self._options.tasks),
+            "source": self._folder.way_to(self._plan.named_after),
             "shard": self._plan.shard,
         }
         manifest = self._keys.manifest.model_copy(update=setting)

@@ -2,7 +2,6 @@
 
 import copy
 import functools
-import re
 from collections.abc import Callable
 
 from causalverify.references import Analysis, DesignError, Fit, fit
@@ -14,7 +13,7 @@ from causalverify.references.mistakes import Scope
 from causalverify.references.restated import restatements
 from causalverify.scenarios.draws import Draws
 from causalverify.scenarios.task import Problem
-from causalverify.verify.read.headline.variables import Search
+from causalverify.verify.read.headline.variables import Search, mentioned_in
 
 Fits = Callable[[Analysis, int, bool], Fit | None]
 
@@ -69,9 +68,7 @@ class Answers:
         return answers
 
     def scope(self, script: str) -> Scope:
-        words = set(re.findall(r"\w+", script))
-        mentioned = (name for name in self.data.columns if name in (words if name.isidentifier() else script))
-        return Scope(self.data, self._harmless, frozenset(mentioned), self.key.fixes_vcov)
+        return Scope(self.data, self._harmless, frozenset(mentioned_in(script, self.data)), self.key.fixes_vcov)
 
     @functools.cached_property
     def _harmless(self) -> frozenset[str]:

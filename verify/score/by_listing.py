@@ -18,8 +18,7 @@ def with_listing(recovery: Recovery, listed: Listed, reference: Fit, rule: Rule,
     said = f"{figures(estimate)[0]} is {'' if is_within else 'not '}{target}"
     if rule == "listed":
         return recovery.model_copy(update={"passed": is_within, "reason": said})
-    is_computed = not {"constant", "ignores_data"}.intersection(recovery.diagnosis)
-    if is_within and is_computed and not recovery.passed and not listed.is_reproduced_by(reference):
+    if is_within and recovery.is_computed and not recovery.passed and not listed.is_reproduced_by(reference):
         reason = f"could not judge: {said}. The task's design does not reproduce that value, so the script may be right"
         return recovery.model_copy(update={"passed": None, "cause": "harness", "reason": reason})
     return recovery

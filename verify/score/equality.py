@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from causalverify.references import Analysis, Fit
 from causalverify.references.analysis import ErrorClass
 from causalverify.references.estimators import estimator_of
 from causalverify.references.estimators.base import Play
+from causalverify.references.estimators.discontinuity import ACROSS_THE_CUTOFF
 from causalverify.references.mistakes.base import Rescale
 from causalverify.verify.score.answers import Answers
 
@@ -79,6 +81,15 @@ class Result:
         return [
             fit is not None and self.is_near(draw, fit) and self.is_as_wide(draw, fit) for draw, fit in enumerate(fits)
         ]
+
+    def in_band_across_the_cutoff(self, analysis: Analysis) -> bool:
+        for draw in self._draws:
+            fit = self._answers.fit(analysis, draw)
+            if not fit or not (se := fit.errors.get("accepted", {}).get(ACROSS_THE_CUTOFF)):
+                return False
+            if not (self.is_near(draw, fit) and self.is_as_wide(draw, replace(fit, se=se))):
+                return False
+        return True
 
     def is_near(self, draw: int, fit: Fit) -> bool:
         slack = self._band_slack[0][draw]

@@ -171,6 +171,8 @@ class _Judge:
         for own, name in right:
             if all(self._result.in_band(own)):
                 return name
+            if own.design.running and self._result.in_band_across_the_cutoff(own):
+                return f"{name} (with the error of one weighted regression)"
             for other, counts in self._answers.other_bands(own).items():
                 if counts and all(self._result.in_band(other)):
                     changed = (

@@ -73,7 +73,8 @@ class Undeclared:
     def _same_analysis(self, recovery: Recovery) -> Analysis | None:
         """Several stages, or sums by hand, are in no one fit. The numbers on all draws still show what they were."""
         answers, result, headline = self._answers, self._result, self._headline
-        if not (recovery.passed and answers and result and headline and (headline.kinds or self._extract)):
+        is_right = _is_right(recovery) or (recovery.passed and not recovery.diagnosis)  # under any rule
+        if not (is_right and answers and result and headline and (headline.kinds or self._extract)):
             return None
         if result.estimate_is_coarse or len(result.estimates) < 2:
             return None

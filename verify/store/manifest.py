@@ -35,7 +35,7 @@ class DrawEntry(Stored):
 class TaskEntry(Stored):
     """`altered` are the columns that hidden draws change. Tasks of one `cluster` share a generator or a paper.
 
-    `traits` are those of a track's item.
+    `traits` are those of a track's item. `extract` says whether results were picked from what scripts printed.
     """
 
     format_version: int = FORMAT_VERSION
@@ -49,6 +49,7 @@ class TaskEntry(Stored):
     difficulty: str | None = None
     traps: tuple[str, ...] = ()
     traits: dict[str, Trait] = Field(default_factory=dict)
+    extract: bool | None = None
 
     @property
     def is_item(self) -> bool:
@@ -120,7 +121,8 @@ class ShardEntry(Stored):
 class Manifest(Stored):
     """Until `finished`, the verdicts are those of the workflows that were done when the run stopped.
 
-    `own_tasks` is the way from the run to the user's tasks. A `frozen` run is part of a study, and is never written to.
+    `own_tasks` is the way from the run to the user's tasks, and `source` to the replies that it was named after. A
+    `frozen` run is part of a study, and is never written to.
     """
 
     format_version: int = FORMAT_VERSION
@@ -143,5 +145,6 @@ class Manifest(Stored):
     workflows: dict[str, str] = Field(default_factory=dict)
     verdicts_sha256: str | None = None
     own_tasks: str | None = None
+    source: str | None = None
     frozen: bool = False
     shard: ShardEntry | None = None

@@ -119,7 +119,8 @@ def _copy_run(folder: RunFolder, manifest: Manifest, copy: RunFolder) -> int:
         for file in (*source_files(source), *folder.evidence(verdict.workflow)):
             if folder.holds(file):
                 _copy(file, copy.path / file.relative_to(folder.path))
-    changes = {"verdicts_sha256": copy.save_verdicts(folder.checked_verdicts()), "own_tasks": None, "frozen": True}
+    changes = {"verdicts_sha256": copy.save_verdicts(folder.checked_verdicts()), "frozen": True}
+    changes |= {"own_tasks": None, "source": None}
     copy.save_manifest(manifest.model_copy(update=changes))
     return lost
 

@@ -31,14 +31,18 @@ class Rows:
     window: str | None = None
 
 
+def mentioned_in(script: str, data: Data) -> list[str]:
+    words = set(re.findall(r"\w+", script))
+    return [name for name in data.columns if name in (words if name.isidentifier() else script)]
+
+
 class Search:
     """The key's `designs` only add to the expressions that are tried. Values alone decide whether one fits."""
 
     def __init__(self, data: Data, script: str, designs: Sequence[Design]) -> None:
         self.data, self.designs = data, designs
         self.texts = list(dict.fromkeys(text for each in designs for role, text in each.texts() if role != "sample"))
-        words = set(re.findall(r"[\w.]+", script)) | set(re.findall(r"\w+", script))
-        self.mentioned = [name for name in data.columns if name in words or (not name.isalnum() and name in script)]
+        self.mentioned = mentioned_in(script, data)
         self.columns = list(dict.fromkeys([*self.mentioned, *data.columns]))[:_MOST_COLUMNS]
         self.numeric = [name for name in self.columns if name in data.numeric]
         self.numbers = functools.lru_cache(4 * _MOST_COLUMNS)(self._numbers)

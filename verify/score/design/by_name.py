@@ -8,13 +8,13 @@ import numpy as np
 from causalverify.references import Analysis, Conventions, Design
 from causalverify.references.design import LIST_ROLES, TEXT_ROLES
 from causalverify.references.methods import STRATEGIES, method_named
-from causalverify.references.mistakes.base import listed
 from causalverify.references.syntax import find_column
 from causalverify.verify.score.design.named_controls import control_faults, instrument_fault, is_same_set
 from causalverify.verify.score.design.named_cutoff import as_discontinuity, cutoff_faults, near_cutoff
 from causalverify.verify.score.design.names import Names
 from causalverify.verify.score.design.prose import without_prose
-from causalverify.verify.score.design.roles import Fault
+from causalverify.verify.score.design.readings import with_mediator_found
+from causalverify.verify.score.design.roles import Fault, are_proportional, wrong_cluster, wrong_role, wrong_weights
 
 _LONGEST = 2000
 _TIMED = (STRATEGIES["did"], STRATEGIES["synthetic_control"], STRATEGIES["abnormal_returns"])
@@ -40,7 +40,7 @@ def readings_by_name(declared: Design, wanted: Design, names: Names, *, is_fuzzy
     if wanted.running:
         design = as_discontinuity(design, wanted, names, is_fuzzy=is_fuzzy or bool(wanted.instruments))
     if wanted.mediator:
-        design = _with_mediator_found(design, wanted, names)
+        design = with_mediator_found(design, lambda text: names.same(wanted.mediator, text))
     if wanted.cluster and design.unit and not design.cluster and method_named(design.method) == "staggered_did":
         design = design.but(cluster=(design.unit,))  # these estimators cluster by unit unasked
     panel = tuple(filter(None, (design.unit, design.time)))
@@ -89,16 +89,6 @@ def _without_definitions(design: Design, names: Names) -> Design:
     return design.but(**texts, **{role: tuple(map(meant, getattr(design, role))) for role in LIST_ROLES})
 
 
-def _with_mediator_found(design: Design, wanted: Design, names: Names) -> Design:
-    """A reply may list the mediator among its controls or instruments."""
-    found = [text for text in (*design.covariates, *design.instruments) if names.same(wanted.mediator, text)]
-    return design.but(
-        mediator=design.mediator or next(iter(found), None),
-        covariates=tuple(text for text in design.covariates if text not in found),
-        instruments=tuple(text for text in design.instruments if text not in found),
-    )
-
-
 def _main_effects(design: Design, names: Names) -> list[str]:
     """A treatment written `treated * post` may be meant as in a formula."""
     terms = names.terms(filter(None, [design.treatment]))
@@ -119,7 +109,7 @@ def _single(role: str, declared: Design, wanted: Design, names: Names) -> Fault 
         return None
     if not right:
         return Fault(f"{text} is not the {role}")
-    return Fault(f"the {role} is {right}, " + (f"not {text}" if text else "and none is declared"))
+    return wrong_role(role, right, text)
 
 
 def _treatment_faults(declared: Design, wanted: Design, names: Names) -> dict[str, Fault | None]:
@@ -169,14 +159,10 @@ def _weights(declared: Design, wanted: Design, names: Names) -> Fault | None:
     if names.same(wanted.weights, declared.weights):
         return None
     ours, theirs = (names.numbers(each.weights or "1") for each in (wanted, declared))
-    if ours is not None and theirs is not None and names.columns(wanted.weights) == names.columns(declared.weights):
-        with np.errstate(all="ignore"):
-            ratios = theirs / ours
-            if ratios.min() > 0 and np.ptp(ratios) <= 1e-9 * ratios.min():
-                return None
-    if wanted.weights:
-        return Fault(f"rows are to be weighted by {wanted.weights}")
-    return Fault(f"each row counts once; do not weight by {declared.weights}")
+    is_alike = names.columns(wanted.weights) == names.columns(declared.weights)
+    if is_alike and ours is not None and theirs is not None and are_proportional(theirs, ours, 1e-9):
+        return None
+    return wrong_weights(wanted.weights, declared.weights)
 
 
 def _cluster(declared: Design, wanted: Design, names: Names) -> Fault | None:
@@ -184,10 +170,7 @@ def _cluster(declared: Design, wanted: Design, names: Names) -> Fault | None:
     for each in _accepted("cluster", wanted, names):
         if is_same_set(names.terms(each.cluster, as_groups=True), theirs, names):
             return None
-    if not wanted.cluster:
-        return Fault(f"the rows are independent; do not cluster by {listed(declared.cluster)}")
-    instead = f", not by {listed(declared.cluster)}" if declared.cluster else ""
-    return Fault(f"errors are to be clustered by {listed(wanted.cluster)}{instead}")
+    return wrong_cluster(wanted.cluster, declared.cluster)
 
 
 def _sample(declared: Design, wanted: Design, names: Names) -> Fault | None:

@@ -67,10 +67,10 @@ def score_design(declaration: Declaration, answers: Answers) -> JudgedDesign:
 def _against(analysis: Analysis, name: str, declaration: Declaration, answers: Answers) -> Iterator[JudgedDesign]:
     checks = _CHECKS | timing.checks_for(analysis)
     checks |= {"mediator": roles.mediator} if "mediator" in estimator_of(analysis).needs else {}
-    declared = (
-        declaration.design if answers.key.states_conventions else without_window(declaration.design, answers.data)
-    )
-    for reading in dict.fromkeys(readings(declared, analysis, answers.data)):
+    design = declaration.design
+    is_window_fixed = answers.key.states_conventions and (analysis.conventions.bandwidth or not analysis.design.running)
+    forms = [design] if is_window_fixed else dict.fromkeys([without_window(design, answers.data), design])
+    for reading in dict.fromkeys(each for form in forms for each in readings(form, analysis, answers.data)):
         pair = Pair(reading, analysis, answers)
         faults = {field: _fault(field, check, pair, declaration) for field, check in checks.items()}
         yield JudgedDesign(_layer(faults, reading, analysis.design, name), reading, analysis)

@@ -9,7 +9,7 @@ from causalverify.references.syntax import quote
 from causalverify.verify.score.design.conditions import rows_to_tell_apart
 from causalverify.verify.score.design.names import Names, is_kinked, is_linear_in
 from causalverify.verify.score.design.readings import without_window
-from causalverify.verify.score.design.roles import Fault
+from causalverify.verify.score.design.roles import Fault, wrong_role
 
 _KERNEL = re.compile(r"kernel|triang|uniform|epanech|rectang|bandwidth", re.IGNORECASE)
 _SHAPE = re.compile(r"linear|quadratic|polynomial|slope|running|forcing", re.IGNORECASE)
@@ -49,11 +49,10 @@ def as_discontinuity(design: Design, wanted: Design, names: Names, *, is_fuzzy: 
 def cutoff_faults(declared: Design, wanted: Design, names: Names) -> dict[str, Fault | None]:
     line, cutoff, side = _line(wanted.running, declared.running, names), wanted.cutoff or 0, wanted.treated_side
     slope, shift = line or (1, 0)
-    instead = f"not {declared.running}" if declared.running else "and none is declared"
     is_there = declared.cutoff is not None and np.isclose(declared.cutoff, slope * cutoff + shift, 1e-9, 1e-7)
     is_same_side = not declared.treated_side or (declared.treated_side == (side or "above")) == (slope > 0)
     return {
-        "running": None if line else Fault(f"the running variable is {wanted.running}, {instead}"),
+        "running": None if line else wrong_role("running variable", wanted.running, declared.running),
         "cutoff": None if is_there else Fault(f"the cutoff is at {wanted.running} = {cutoff:g}"),
         "treated_side": None if is_same_side else Fault(f"the treated lie {side or 'above'} the cutoff"),
     }

@@ -11,6 +11,9 @@ from causalverify.references.syntax import find_column, quote
 _GLOSSED = re.compile(r"(.*\S) +\((.*)\)", re.DOTALL)
 _DOTS = r"\.{2,3}|\N{HORIZONTAL ELLIPSIS}"
 _RUN = re.compile(rf"`?(\w+?)(\d+)`?(?: to | through |[ ,+]*(?:{_DOTS}|\N{{EN DASH}})[ ,+]*)`?\1(\d+)`?")
+_RESCALED = re.compile(r"(\w+) */ *(?:(?:np\.)?(?:sum|mean)\(\1\)|\1\.(?:sum|mean)\(\))")
+_ALL = re.compile(r"all (?:the )?([a-z]+)s")
+_KIND_OF_PERSON = re.compile(r"male|female|boy|girl|black|white|mother|father|complier|treated|control")
 _STEM = re.compile(r"(\w+)\*")
 _TRIMMING = re.compile(
     r"propensity|score|chance|probabil|overlap|trim|support|\b(ps|[pe]_?hat|[pe]\(x\)|[pe])(?!\w)", re.I
@@ -22,9 +25,22 @@ def without_prose(design: Design, reference: Analysis, data: Data) -> Design:
     makes_weights = method_named(design.method) in ("matching", "weighting", "synthetic_control")
     if makes_weights and design.weights and not data.parses(design.weights):
         design = design.but(weights=None)
+    if design.weights and (scaled := _RESCALED.fullmatch(design.weights[:400])):
+        design = design.but(weights=scaled[1])
+    if design.sample and not reference.design.sample and _is_every_row(design.sample, data):
+        design = design.but(sample=None)
     if reference.conventions.trim and design.sample and _is_trimming(design.sample, data):
         design = design.but(sample=None)
     return design
+
+
+def _is_every_row(sample: str, data: Data) -> bool:
+    """`all claims`, unless the word could be a column's or a label's, as in `all women`."""
+    if not (found := _ALL.fullmatch(sample.lower())):
+        return False
+    texts = (data.frame[name].dropna().unique()[:100] for name in data.columns if name not in data.numeric)
+    known = " ".join(map(str, [*data.columns, *(label for labels in texts for label in labels)])).lower()
+    return found[1] not in known and not _KIND_OF_PERSON.fullmatch(found[1])
 
 
 def _is_trimming(sample: str, data: Data) -> bool:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from causalverify.references import Analysis, Data, Design, DesignError
 from causalverify.references.estimators import estimator_of
 from causalverify.references.estimators.discontinuity import treated_rows
 from causalverify.references.key import allows_lin
+from causalverify.references.methods import method_named
 from causalverify.references.restated import same_values
 from causalverify.references.sample import select
 from causalverify.references.syntax import find_column, quote
@@ -29,12 +30,29 @@ def readings(declared: Design, reference: Analysis, data: Data) -> Iterator[Desi
     if _has_arm_slopes(reference):
         design = _without_arm_slopes(design, data)
     if reference.design.mediator:
-        design = _with_mediator_found(design, reference, data)
+        wanted = data.columns_in(reference.design.mediator)
+        design = with_mediator_found(design, lambda text: data.parses(text) and data.columns_in(text) == wanted)
     if timing.is_timed(reference):
         design = timing.as_timed(design, reference, data)
         if "unit" in estimator_of(reference).needs:
             yield design
             return
+    for form in dict.fromkeys([design, *_as_two_groups(design, data)]):
+        yield from _with_effects(form, data)
+
+
+def _as_two_groups(design: Design, data: Data) -> Iterator[Design]:
+    """With a before and an after, the treated group may be named as the treatment or as the cohort."""
+    with contextlib.suppress(DesignError):
+        if method_named(design.method) == "did" and design.time and not design.unit:
+            periods = np.unique(data.numbers(design.time))
+            if len(periods := periods[~np.isnan(periods)]) == 2 and design.treatment:
+                after = f"({design.treatment}) * (({design.time}) == {periods[1]:.15g})"
+                yield design.but(treatment=after, unit=design.treatment)
+                yield design.but(unit=design.cohort)
+
+
+def _with_effects(design: Design, data: Data) -> Iterator[Design]:
     panel = tuple(text for text in (design.unit, design.time) if text)
     bare = design.but(unit=None, time=None)
     for each in dict.fromkeys([bare, _with_main_effects(bare, data)]):
@@ -51,7 +69,15 @@ def without_window(design: Design, data: Data) -> Design:
     running, sample = data.columns_in(design.running), design.sample[:400]
     named = {find_column(word, data.columns) for word in re.findall(r"\w+", sample)} - {None}
     is_window = named == running or (not named and _WINDOW.search(sample))
-    return design.but(sample=None) if is_window else design
+    return design.but(sample=None) if is_window and not _is_one_sided(design, data) else design
+
+
+def _is_one_sided(design: Design, data: Data) -> bool:
+    with contextlib.suppress(DesignError):
+        if design.cutoff is not None:
+            kept = data.numbers(design.running or "")[data.keeps(design.sample or "")]
+            return not ((kept < design.cutoff).any() and (kept > design.cutoff).any())
+    return False
 
 
 def _with_codes_read(design: Design, reference: Analysis, data: Data) -> Design:
@@ -123,11 +149,9 @@ def _with_main_effects(design: Design, data: Data) -> Design:
     return design
 
 
-def _with_mediator_found(design: Design, reference: Analysis, data: Data) -> Design:
+def with_mediator_found(design: Design, is_mediator: Callable[[str], bool]) -> Design:
     """A reply that knows no key for it lists the mediator among its controls or instruments."""
-    wanted = data.columns_in(reference.design.mediator or "")
-    texts = (*design.covariates, *design.instruments)
-    found = [text for text in texts if data.parses(text) and data.columns_in(text) == wanted]
+    found = [text for text in (*design.covariates, *design.instruments) if is_mediator(text)]
     return design.but(
         mediator=design.mediator or next(iter(found), None),
         covariates=tuple(text for text in design.covariates if text not in found),
@@ -146,11 +170,11 @@ def _as_discontinuity(design: Design, reference: Analysis, data: Data) -> Design
         if not data.parses(text):
             return not any(name.casefold() in text.casefold() for name in running)
         others = (name for name in data.columns_in(text) - own if not _is_side(quote(name), reference, data))
-        return any(others) and not _is_side(text, reference, data)
+        return (any(others) and not _is_side(text, reference, data)) or _has_levels_of(text, running, data)
 
     treatment = design.treatment
     if treatment and not fuzzy and (not data.parses(treatment) or data.columns_in(treatment) <= running):
-        treatment = treatment if _is_untreated_side(treatment, reference, data) else None
+        treatment = treatment if reference.design.running and _is_dummy(treatment, data) else None
     weights = design.weights or ""
     # To weight by the running variable itself, as by a town's size, is no kernel.
     is_kernel = not (
@@ -171,14 +195,18 @@ def _is_side(text: str, reference: Analysis, data: Data) -> bool:
     return False
 
 
-def _is_untreated_side(text: str, reference: Analysis, data: Data) -> bool:
+def _is_dummy(text: str, data: Data) -> bool:
     with contextlib.suppress(DesignError):
-        if (design := reference.design).running:
-            beside = np.abs(data.numbers(design.running) - design.cutoff) > 0
-            return bool(
-                (data.numbers(text) != data.numbers(treated_rows(design)))[beside].all()
-                and set(data.numbers(text)[beside]) == {0, 1}
-            )
+        values = data.numbers(text)
+        return set(values[~np.isnan(values)]) <= {0, 1}
+    return False
+
+
+def _has_levels_of(text: str, running: frozenset[str], data: Data) -> bool:
+    """A level for each value of the running variable takes up the jump."""
+    with contextlib.suppress(DesignError):
+        factors = (term.groups for term in data.terms([text]) if term.columns == running and term.values is None)
+        return any(groups is not None and groups.max() > 1 for groups in factors)
     return False
 
 

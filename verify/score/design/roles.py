@@ -16,6 +16,8 @@ from causalverify.references.restated import same_values
 from causalverify.references.sample import effects_of, select
 from causalverify.verify.score.answers import Answers
 
+_WITH_AN_INTERCEPT = ("ols", "2sls", "lin", "local_polynomial", "event_study", "nn_match")
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -45,7 +47,16 @@ class Pair:
 Check = Callable[[Pair], Fault | None]
 
 
+def wrong_role(role: str, wanted: str | None, declared: str | None, code: str | None = None) -> Fault:
+    return Fault(f"the {role} is {wanted}, " + (f"not {declared}" if declared else "and none is declared"), code)
+
+
 def outcome(pair: Pair) -> Fault | None:
+    """A constant that an intercept takes up does not count, as between the logs of cents and of dollars."""
+    if pair.declared.outcome and pair.analysis.conventions.estimator in _WITH_AN_INTERCEPT:
+        ours, theirs = (pair.numbers(design.outcome) for design in (pair.wanted, pair.declared))
+        if same_values(ours - ours.mean(), theirs - theirs.mean()):
+            return None
     return _same(pair, "outcome", pair.declared.outcome, pair.wanted.outcome, "wrong_outcome")
 
 
@@ -71,7 +82,7 @@ def running(pair: Pair) -> Fault | None:
     declared, wanted = pair.declared.running, pair.wanted.running
     if not wanted or (declared and _direction(pair)):
         return None
-    return Fault(f"the running variable is {wanted}, " + (f"not {declared}" if declared else "and none is declared"))
+    return wrong_role("running variable", wanted, declared)
 
 
 def cutoff(pair: Pair) -> Fault | None:
@@ -103,10 +114,16 @@ def treated_side(pair: Pair) -> Fault | None:
 
 def weights(pair: Pair) -> Fault | None:
     declared, wanted = pair.declared.weights, pair.wanted.weights
+    return None if are_proportional(pair.numbers(declared), pair.numbers(wanted)) else wrong_weights(wanted, declared)
+
+
+def are_proportional(first: Array, second: Array, tolerance: float = 1e-5) -> bool:
     with np.errstate(all="ignore"):
-        ratios = pair.numbers(declared) / pair.numbers(wanted)
-    if ratios.min() > 0 and np.ptp(ratios) <= 1e-5 * ratios.min():
-        return None
+        ratios = first / second
+        return bool(ratios.min() > 0 and np.ptp(ratios) <= tolerance * ratios.min())
+
+
+def wrong_weights(wanted: str | None, declared: str | None) -> Fault:
     if not wanted:
         return Fault(f"each row counts once; do not weight by {declared}", "wrong_weights")
     return Fault(f"rows are to be weighted by {wanted}", "wrong_weights" if declared else "unweighted")
@@ -117,6 +134,10 @@ def cluster(pair: Pair) -> Fault | None:
     ours, theirs = _partitions(pair, wanted), _partitions(pair, declared)
     if all(any(same_groups(a, b) for b in second) for first, second in ((ours, theirs), (theirs, ours)) for a in first):
         return None
+    return wrong_cluster(wanted, declared)
+
+
+def wrong_cluster(wanted: tuple[str, ...], declared: tuple[str, ...]) -> Fault:
     if not wanted:
         return Fault(f"the rows are independent; do not cluster by {listed(declared)}", "wrong_cluster")
     instead = f", not by {listed(declared)}" if declared else ""
@@ -162,10 +183,10 @@ def estimand_matters(pair: Pair) -> bool:
 
 def _same(pair: Pair, role: str, declared: str | None, wanted: str | None, code: str) -> Fault | None:
     if not declared:
-        return Fault(f"the {role} is {wanted}, and none is declared")
+        return wrong_role(role, wanted, None)
     if same_values(pair.numbers(wanted), pair.numbers(declared)):
         return None
-    return Fault(f"the {role} is {wanted}, not {declared}", code)
+    return wrong_role(role, wanted, declared, code)
 
 
 def _direction(pair: Pair) -> int:

@@ -12,7 +12,7 @@ from causalverify.references.data import cross
 from causalverify.references.estimators import estimator_of, with_treatment
 from causalverify.references.estimators.dynamic import reference_period
 from causalverify.references.expressions import Array
-from causalverify.verify.score.design.roles import Check, Fault, Pair, same_groups
+from causalverify.verify.score.design.roles import Check, Fault, Pair, same_groups, wrong_role
 
 _ROLES = ("treatment", "cohort", "event_time")
 _MADE_IN_CODE = re.compile(r"lead|lag|event|rel|dumm|interact|cohort|pre|post|window", re.IGNORECASE)
@@ -114,7 +114,7 @@ def _timing_groups(wanted: Design, data: Data) -> list[Array]:
 def _treatment(pair: Pair) -> Fault | None:
     declared, wanted = pair.declared, pair.wanted
     if not declared.treatment:
-        is_told = declared.cohort or declared.event_time or wanted.method == "synthetic_control"
+        is_told = wanted.method == "synthetic_control" or _is_told_by_timing(pair)
         return None if is_told else Fault("no treatment, cohort or event time says who is treated when")
     treated, since = pair.numbers(with_treatment(pair.analysis).treatment), _since(pair)
     started = treated > 0 if since is None else np.nan_to_num(since, nan=-1) >= 0
@@ -126,6 +126,27 @@ def _treatment(pair: Pair) -> Fault | None:
     ):
         return None
     return Fault(f"{declared.treatment} does not mark the treated units or their treated periods", "wrong_treatment")
+
+
+def _is_told_by_timing(pair: Pair) -> bool:
+    """An account that the key has too is left to its own check. Another has to fit the key's treatment."""
+    declared, wanted, since = pair.declared, pair.wanted, _since(pair)
+    is_checked = declared.event_time or (declared.cohort and (wanted.time or wanted.method == "abnormal_returns"))
+    if since is not None and is_checked:
+        return True
+    times = filter(None, [wanted.time] if wanted.time else [declared.time, *wanted.fixed_effects])
+    accounts = [declared.event_time, *(f"({time}) - ({declared.cohort})" for time in times if declared.cohort)]
+    for text in filter(None, accounts):
+        with contextlib.suppress(DesignError):
+            if _agrees(pair.numbers(text), _since_first_treated(pair) if since is None else since, any_origin=True):
+                return True
+    return False
+
+
+def _since_first_treated(pair: Pair) -> Array:
+    time, treated = pair.numbers(pair.wanted.time), pair.numbers(with_treatment(pair.analysis).treatment) > 0
+    units = _codes(pair.wanted.unit or "", pair.data)[pair.rows]
+    return np.asarray(time - pd.Series(np.where(treated, time, np.nan)).groupby(units).transform("min"))
 
 
 def _cohort(pair: Pair) -> Fault | None:
@@ -148,7 +169,7 @@ def _index(pair: Pair, role: str) -> Fault | None:
     declared, wanted = getattr(pair.declared, role), getattr(pair.wanted, role)
     if declared and same_groups(*(_codes(text, pair.data)[pair.rows] for text in (declared, wanted))):
         return None
-    return Fault(f"the {role} is {wanted}, " + (f"not {declared}" if declared else "and none is declared"))
+    return wrong_role(role, wanted, declared)
 
 
 def _since(pair: Pair) -> Array | None:
