@@ -46,6 +46,8 @@ class Scripts:
 class Host(Scripts):
     """A back end in a process of its own."""
 
+    languages = frozenset({"python"})
+
     def __init__(self, who="", *, backend="auto", cold=False, python=sys.executable, hidden=(), first=""):
         if who == "root" and os.geteuid() != 0:
             pytest.skip("the suite is not running as root")

@@ -24,6 +24,8 @@ BROKEN = Outcome("error", 1, b"", b"Boom", None, None, (), 0, 0, 0)
 class Leaky:
     """Confines nothing, so it is only ever given the probes' harmless scripts."""
 
+    languages = frozenset({"python"})
+
     def __init__(self, python):
         self.python = python
 
