@@ -25,7 +25,8 @@ def tasks_under(folder: Path) -> dict[str, Path]:
     if not os.path.isdir(folder):
         is_id = str(folder) in find_tasks() and not os.path.lexists(folder)
         hint = ". It is a shipped task's id, which needs no --tasks; `verify --task` keeps that task alone" * is_id
-        raise InputError(f"--tasks: {folder} is no folder; give that of a {FILE_NAME}, or the one above it{hint}")
+        remedy = f"give the folder of a {FILE_NAME}, or the one above it"
+        raise InputError(f"{folder} holds no task, since it is no folder; {remedy}{hint}")
     own = {folder.resolve().name: folder} if _is_task(folder) else _tasks_in(folder)
     if not own:
         hint = ". For the items there, give their --track" * any(folder.glob("*.items.jsonl"))
