@@ -11,9 +11,9 @@ from figure import Figure, command_seconds, seconds
 
 from causalverify.sandbox import SandboxError
 from causalverify.verify.read.workflow import source_files
-from causalverify.verify.report.results import Results
 from causalverify.verify.store import RunFolder
 from causalverify.verify.study import Study
+from causalverify.verify.track_names import ANALYSIS
 
 _STUDY = Path(__file__).parents[1] / "study"
 _SIZES = (10_000, 1_000)
@@ -25,8 +25,7 @@ _ACTIONS = {
 
 
 def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
-    results = Study(_STUDY).results()
-    runs = [_copies(results, size, RunFolder(scratch / str(size))) for size in _SIZES]
+    runs = [copies_of_the_study(size, RunFolder(scratch / str(size))) for size in _SIZES]
     large, small = (command_seconds("report", run) for run in runs)
     megabytes = (runs[0] / "report.html").stat().st_size / 1e6
     detail = f"{large:.1f} s, {small:.1f} s; the larger page has {megabytes:.0f} MB"
@@ -38,8 +37,9 @@ def measure(scratch: Path, jobs: int) -> Iterator[Figure]:
         yield Figure(f"{name}, at 10,000 workflows over 1,000", large / small, detail, at_most=10)
 
 
-def _copies(results: Results, size: int, run: RunFolder) -> Path:
-    """The study's workflows, with their replies and output, again and again under other models' names."""
+def copies_of_the_study(size: int, run: RunFolder) -> Path:
+    """Its analyses, with their replies and output, again and again under other models' names."""
+    results = Study(_STUDY).results().of_track(ANALYSIS)
     originals, verdicts = list(results.verdicts()), []
     for number, (row, verdict) in enumerate(itertools.islice(itertools.cycle(originals), size)):
         folder, prefix = results.folders[row.run], f"copy-{number // len(originals)}-"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from made_runs import WRONG, counts, lines_of, verdict, write_run
+from reports import copies_of_the_study
 from support import invoke, verdicts, write_files
 
 from causalverify.sandbox.job import Outcome
@@ -206,3 +207,7 @@ def test_a_stored_run_opens_whole(path, tmp_path):
     assert "Code that ran" in invoke("show", run, "hasty/parents-schooling").stdout
     assert invoke("freeze", run, tmp_path / "study").exit_code == 0
     assert invoke("recompute", tmp_path / "study", "--check").exit_code == 0
+
+
+def test_the_benchmarks_run_follows_the_study(tmp_path):
+    assert len(read_results([copies_of_the_study(800, RunFolder(tmp_path))]).rows) == 800
