@@ -52,4 +52,5 @@ def _agrees(found: float | None, labelled: Decimal | None) -> bool:
     if found is None or labelled is None:
         return found is None and labelled is None
     last_digit = 10.0 ** int(Decimal(labelled).as_tuple().exponent)
-    return abs(found - float(labelled)) <= 0.51 * last_digit + 1e-3 * abs(found) * (len(repr(found)) < 10)
+    share = 1e-3 if len(repr(found)) < 10 else 1e-12  # another processor gives other last bits
+    return abs(found - float(labelled)) <= 0.51 * last_digit + share * abs(found)
