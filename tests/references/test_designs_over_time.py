@@ -68,6 +68,7 @@ def test_units_with_a_gap_or_no_earlier_period_are_left_out(estimate):
     assert (found.estimate, found.se, found.nobs) == pytest.approx((kept.estimate, kept.se, kept.nobs))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [{}, {"estimand": "att"}, {"normalise": False}, {"link": "probit"}, {"clip": 0.2}])
 @pytest.mark.parametrize("name", ["ipw", "aipw"])
 def test_m_estimation_agrees_with_the_jackknife(name, keys, estimate):

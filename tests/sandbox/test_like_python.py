@@ -151,5 +151,7 @@ def test_the_font_lookup_that_matplotlib_makes_is_silent(warm):
 
 @pytest.mark.parametrize("script", ["print(1)\0", "# coding: nonsense\nprint(1)"])
 def test_unreadable_source_is_the_scripts_error(either, script):
+    if "\0" in script and sys.version_info < (3, 11, 4):
+        pytest.skip("this Python itself ends a line at a NUL")
     outcome = either.once(script)
     assert (outcome.status, outcome.exit_code, outcome.stdout) == ("error", 1, b"")

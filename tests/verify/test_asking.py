@@ -174,6 +174,7 @@ def test_a_passing_fault_is_tried_again(server, ask, tmp_path, trouble):
     assert ((tmp_path / "out/m/trial.md").read_text(), len(server.prompts)) == ("Second.", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "said"),
     [

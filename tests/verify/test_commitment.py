@@ -107,6 +107,7 @@ def remove_the_reply(folder):
     (folder / "design.reply.md").unlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

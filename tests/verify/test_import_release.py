@@ -141,6 +141,7 @@ WRONG = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RIGHT | WRONG)
 def test_the_usual_right_analyses_pass_and_wrong_ones_fail(name, out, judge):
     task, analysis = (RIGHT | WRONG)[name]

@@ -25,6 +25,8 @@ from causalverify.sandbox import BACKENDS
 from causalverify.verify.score import equality
 from causalverify.verify.study import Study
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 QUOTES = """Before `<!-- study: shown as code -->`.
 It recovers <!--study: profile; bad; own
