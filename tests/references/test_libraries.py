@@ -153,6 +153,7 @@ def _cases():
             yield from (pytest.param(each, model, kind, id=f"{each.__name__}-{name}-{kind}") for each in libraries)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("library", "model", "kind"), list(_cases()))
 def test_right_settings_are_accepted(library, model, kind, panel, estimate):
     frame = panel(balanced=model.balanced)

@@ -197,6 +197,7 @@ FLOODS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flood", FLOODS)
 def test_a_flood_is_stopped_and_earlier_output_is_kept(suite, flood):
     scripts, limits, status = FLOODS[flood]
@@ -257,6 +258,7 @@ def test_a_script_may_signal_its_own_children(suite):
     assert suite.says(scripts) in (["True"], ["TRUE"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victims", ["the script's parent", "the whole worker"])
 @pytest.mark.parametrize("times", [1, 3])
 def test_a_worker_that_dies_is_never_the_scripts_fault(suite, victims, times):

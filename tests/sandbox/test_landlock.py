@@ -171,6 +171,7 @@ def test_what_fails_everywhere_is_the_scripts_fault(landlock, open_folder):
     assert [landlock.once(script).status for script in scripts] == ["error"] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flood",
     [

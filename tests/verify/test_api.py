@@ -130,6 +130,7 @@ def test_the_public_names_are_pinned():
     assert list(Choices.__annotations__) == options.split()
 
 
+@pytest.mark.slow
 def test_verdicts_from_many_threads_equal_the_command_lines(verifier, run):
     stored = list(RunFolder(run).verdicts())
     with ThreadPoolExecutor(8) as threads:
@@ -139,6 +140,7 @@ def test_verdicts_from_many_threads_equal_the_command_lines(verifier, run):
     assert sum(each.recovery.passed is True for each in stored) == 4
 
 
+@pytest.mark.slow
 def test_a_script_with_no_contract_is_judged_as_by_the_command_line(tasks, tmp_path):
     fit = "smf.ols('y ~ d', pd.read_csv('data.csv')).fit(cov_type='HC1')"
     text = block(f"import pandas as pd\nimport statsmodels.formula.api as smf\nprint({fit}.summary())")
@@ -333,6 +335,7 @@ def example():
     return runpy.run_path(str(ROOT / "examples/reward.py"))
 
 
+@pytest.mark.slow
 def test_the_reward_example_runs(example, capsys):
     example["main"]()
     lines = [line.split() for line in capsys.readouterr().out.splitlines()]

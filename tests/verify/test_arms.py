@@ -136,6 +136,7 @@ def test_a_verdict_has_its_arm_and_each_seeds_result(tmp_path):
     assert (given["implementation"]["passed"], given["recovery"]["passed"]) == (True, False)
 
 
+@pytest.mark.slow
 def test_replies_that_were_written_from_the_prompt_alone_pass(tmp_path):
     """One matches with a correction for bias, and takes its variances from the residuals."""
     tasks = ("--task", "dehejia-wahba-1999", "--task", "papke-1994", "--task", "abadie-2010")

@@ -19,6 +19,7 @@ def problems(folder):
     return " | ".join(audit_task(folder).problems)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["buyback-news", "congestion-charge", "cool-roofs", "fish-landings"])
 def test_a_shipped_scenario_is_certified(name):
     found = audit_task(find_tasks()[name])
@@ -31,6 +32,7 @@ def test_no_design_is_valid_where_the_key_declines(name):
     assert problems(find_tasks()[name]) == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "why"), [({"cluster": (), "vcov": "iid"}, "spread 1."), ({"fixed_effects": ("year",)}, "bias")]
 )

@@ -146,6 +146,7 @@ def passes(verdict):
     return [verdict[layer]["passed"] for layer in ("recognition", "design", "implementation", "recovery")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

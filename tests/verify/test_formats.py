@@ -133,6 +133,7 @@ def test_latex_sets_every_table_and_obeys_no_name(report, tmp_path):
     assert [part for part in (r"\input{secret}$x", "100% #1", "[1cm]*", "[U+6A21]") if part not in text] == []
 
 
+@pytest.mark.slow
 def test_figures_show_names_as_text_and_are_the_same_each_time(report, tmp_path):
     invoke("report", report, "--out", tmp_path)
     files = {file.name: file.read_bytes() for file in report.glob("figures/*")}

@@ -87,6 +87,7 @@ DESIGNS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "changes", "code"), DESIGNS)
 def test_a_changed_key(judge, key_of, task, changes, code):
     design = judge(task, design=key_of(task) | changes).design

@@ -96,6 +96,7 @@ def test_a_shard_that_there_is_not_is_refused(tmp_path, text, remedy):
     assert done.exit_code == 2 and remedy in done.output
 
 
+@pytest.mark.slow
 def test_a_merged_run_is_the_unsharded_one(home):
     assert run(home, "whole").scripts_run == 5
     done = invoke("merge", home / "2", home / "3", home / "1", "--out", home / "merged")
